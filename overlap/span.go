@@ -1,0 +1,36 @@
+package overlap
+
+import (
+	"fmt"
+	"time"
+)
+
+// Span is the half-open stretch of time [Start, End), in whole milliseconds.
+type Span struct {
+	Start, End time.Duration
+}
+
+// Millis turns a time as files hold it into a time as the program holds it.
+func Millis(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }
+
+// Duration is the span's length.
+func (s Span) Duration() time.Duration { return s.End - s.Start }
+
+// Contains reports whether t lies in the span.
+func (s Span) Contains(t time.Duration) bool { return s.Start <= t && t < s.End }
+
+// Intersect is the part that both spans share. It has no length if they share none.
+func (s Span) Intersect(other Span) Span {
+	start := max(s.Start, other.Start)
+	return Span{start, max(start, min(s.End, other.End))}
+}
+
+// Clock writes a time as people read it: 00:14.4, or 1:02:14.4 past the hour.
+func Clock(t time.Duration) string {
+	tenths := int64(t / (100 * time.Millisecond))
+	hours, minutes, rest := tenths/36000, tenths/600%60, tenths%600
+	if hours > 0 {
+		return fmt.Sprintf("%d:%02d:%02d.%d", hours, minutes, rest/10, rest%10)
+	}
+	return fmt.Sprintf("%02d:%02d.%d", minutes, rest/10, rest%10)
+}
