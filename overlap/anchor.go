@@ -1,0 +1,60 @@
+package overlap
+
+// Line is an utterance as a journal remembers it.
+type Line struct {
+	Speaker string `json:"speaker"`
+	StartMS int64  `json:"start_ms"`
+	EndMS   int64  `json:"end_ms"`
+	Text    string `json:"text,omitzero"`
+}
+
+// Span is the line's stretch of time.
+func (l Line) Span() Span { return Span{Millis(l.StartMS), Millis(l.EndMS)} }
+
+// Anchor describes an utterance well enough to find it again after its transcript was edited.
+type Anchor struct {
+	Line   `json:",inline"`
+	Index  int    `json:"index"`  // holds only for the revision that the anchor was taken from
+	Before []Line `json:"before"` // its neighbours in time order, with their text shortened
+	After  []Line `json:"after"`
+}
+
+const (
+	anchorNeighbours = 2  // on each side
+	neighbourRunes   = 60 // enough to recognise a line, while a journal's lines stay short
+)
+
+// AnchorAt describes the utterance at index.
+func (c *Conversation) AnchorAt(index int) Anchor {
+	after := index + 1
+	return Anchor{
+		Line:   lineOf(c.Utterances[index]),
+		Index:  index,
+		Before: neighbourLines(c.Utterances[max(0, index-anchorNeighbours):index]),
+		After:  neighbourLines(c.Utterances[after:min(len(c.Utterances), after+anchorNeighbours)]),
+	}
+}
+
+func lineOf(u Utterance) Line {
+	return Line{Speaker: u.Speaker, StartMS: u.Start.Milliseconds(), EndMS: u.End.Milliseconds(), Text: u.Text}
+}
+
+func neighbourLines(utterances []Utterance) []Line {
+	lines := make([]Line, len(utterances))
+	for i, u := range utterances {
+		u.Text = shorten(u.Text)
+		lines[i] = lineOf(u)
+	}
+	return lines
+}
+
+func shorten(text string) string {
+	runes := 0
+	for at := range text {
+		if runes == neighbourRunes {
+			return text[:at]
+		}
+		runes++
+	}
+	return text
+}

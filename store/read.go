@@ -1,0 +1,90 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+)
+
+var byteOrderMark = []byte("\xef\xbb\xbf")
+
+// Contents is what a journal's file holds.
+type Contents struct {
+	Events  []*Event // in order of time, each once, without batches that were never finished
+	Damaged []int    // numbers of the lines that are not events
+	Torn    bool     // the last line was cut short, so it was never acknowledged
+}
+
+// Parse reads a journal. The order of its lines does not matter, nor do repeated ones,
+// so that two copies merge by concatenation.
+func Parse(data []byte) Contents {
+	lines := bytes.Split(bytes.TrimPrefix(data, byteOrderMark), []byte("\n"))
+	var contents Contents
+	for i, event := range decodeAll(lines) {
+		switch {
+		case event != nil:
+			contents.Events = append(contents.Events, event)
+		case isFiller(lines[i]):
+		case i == len(lines)-1:
+			contents.Torn = true
+		default:
+			contents.Damaged = append(contents.Damaged, i+1)
+		}
+	}
+	slices.SortFunc(contents.Events, func(a, b *Event) int {
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+	})
+	contents.Events = finished(slices.CompactFunc(contents.Events, func(a, b *Event) bool { return a.ID == b.ID }))
+	return contents
+}
+
+// decodeAll works on all cores, since it stands between a large store and the first frame.
+func decodeAll(lines [][]byte) []*Event {
+	events := make([]*Event, len(lines))
+	share := len(lines)/runtime.GOMAXPROCS(0) + 1
+	var workers sync.WaitGroup
+	for from := 0; from < len(lines); from += share {
+		workers.Go(func() {
+			for i := from; i < min(from+share, len(lines)); i++ {
+				events[i] = decode(lines[i])
+			}
+		})
+	}
+	workers.Wait()
+	return events
+}
+
+// decode gives nil for a line that is not a whole event.
+func decode(line []byte) *Event {
+	var e Event
+	if json.Unmarshal(line, &e) != nil || e.ID == "" || e.Kind == "" || e.Batch == "" || e.Time.IsZero() {
+		return nil
+	}
+	if e.Kind == KindLabel && (e.Item == nil || e.Scheme == "" || e.Label == "") {
+		return nil
+	}
+	return &e
+}
+
+// isFiller recognises empty lines, and the markers that git leaves round both sides of a merge.
+func isFiller(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) == 0 || slices.ContainsFunc([]string{"<<<<<<<", "|||||||", "=======", ">>>>>>>"},
+		func(marker string) bool { return bytes.HasPrefix(line, []byte(marker)) })
+}
+
+func finished(events []*Event) []*Event {
+	open := map[string]bool{}
+	for _, e := range events {
+		if e.More {
+			open[e.Batch] = true
+		} else {
+			delete(open, e.Batch)
+		}
+	}
+	return slices.DeleteFunc(events, func(e *Event) bool { return open[e.Batch] })
+}
