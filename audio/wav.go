@@ -1,0 +1,105 @@
+package audio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+)
+
+// blockSize holds most clips whole, so that copying one takes one read and one write.
+const blockSize = 512 << 10
+
+var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
+
+// wavFile decodes RIFF and RF64 files. The Go libraries misread float, G.711, piped and cut-short ones.
+type wavFile struct {
+	*os.File
+	wavLayout
+}
+
+func openWAV(path string) (decoder, error) {
+	// Stat comes first because opening a named pipe would wait for a writer.
+	stat, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !stat.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s: not an ordinary file; save the recording as one", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	layout, err := readLayout(file, stat.Size())
+	if err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &wavFile{file, layout}, nil
+}
+
+func (w *wavFile) info() Info { return w.Info }
+
+func (w *wavFile) bits() int { return 8 * w.width }
+
+func (w *wavFile) decode(dst [][]float32, first int64) error {
+	block := blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(block)
+	frameSize := int(w.frameSize())
+	for done, total := 0, len(dst[0]); done < total; {
+		frames := min(total-done, blockSize/frameSize)
+		if err := w.readFrames(block[:frames*frameSize], first+int64(done)); err != nil {
+			return err
+		}
+		for channel, samples := range dst {
+			for i := range frames {
+				samples[done+i] = w.sample(block[i*frameSize+channel*w.width:])
+			}
+		}
+		done += frames
+	}
+	return nil
+}
+
+// readFrames fills stored with the file's own bytes from frame first on, and with silence outside the recording.
+func (w *wavFile) readFrames(stored []byte, first int64) error {
+	frames := int64(len(stored)) / w.frameSize()
+	from := min(max(-first, 0), frames) * w.frameSize()
+	to := min(max(w.Frames-first, 0), frames) * w.frameSize()
+	for _, outside := range [][]byte{stored[:from], stored[to:]} {
+		for i := range outside {
+			outside[i] = w.silence
+		}
+	}
+	_, err := w.ReadAt(stored[from:to], w.dataOffset+max(first, 0)*w.frameSize())
+	if errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s: the file has become shorter since it was opened; start again", w.Name())
+	}
+	return err
+}
+
+// copyFrames writes a WAV file of the frames from first up to last, without decoding them.
+func (w *wavFile) copyFrames(dst io.Writer, first, last int64) error {
+	block := blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(block)
+	clip := w.wavLayout
+	clip.Frames = last - first
+	pending := clip.appendHeader(block[:0])
+	for {
+		frames := min(last-first, int64(blockSize-len(pending)-1)/w.frameSize())
+		filled := block[:int64(len(pending))+frames*w.frameSize()]
+		if err := w.readFrames(filled[len(pending):], first); err != nil {
+			return err
+		}
+		first += frames
+		if first == last && clip.Frames*w.frameSize()%2 == 1 {
+			filled = append(filled, 0) // chunks have even lengths
+		}
+		if _, err := dst.Write(filled); err != nil || first == last {
+			return err
+		}
+		pending = nil
+	}
+}
