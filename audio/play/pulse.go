@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gopxl/beep/v2"
+	"github.com/gopxl/beep/v2/generators"
 	"github.com/jfreymuth/pulse/proto"
 )
 
@@ -92,7 +93,7 @@ func (p *pulse) receive(message any) {
 
 func (p *pulse) play(v *voice) error {
 	clip := v.clip.Resample(min(v.clip.Rate, maxPulseRate))
-	source := beep.Seq(v.stream(clip), beep.Silence(-1))
+	source := beep.Seq(v.stream(clip), generators.Silence(-1))
 	p.requested.Store(0)
 	p.started.Store(false)
 	p.killed.Store(false)

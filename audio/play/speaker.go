@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gopxl/beep/v2"
+	"github.com/gopxl/beep/v2/generators"
 	"github.com/gopxl/beep/v2/speaker"
 )
 
@@ -38,7 +39,7 @@ func (systemSpeaker) play(v *voice) error {
 	// beep's resampler starts at once, but aliases on the way down.
 	clip := v.clip.Resample(min(v.clip.Rate, int(speakerRate)))
 	upsampled := beep.Resample(upsampleQuality, beep.SampleRate(clip.Rate), speakerRate, v.stream(clip))
-	padded := beep.Seq(upsampled, beep.Silence(-1))
+	padded := beep.Seq(upsampled, generators.Silence(-1))
 	var taken atomic.Int64
 	speaker.Play(beep.StreamerFunc(func(frames [][2]float64) (int, bool) {
 		taken.Add(int64(len(frames)))
