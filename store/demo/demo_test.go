@@ -1,0 +1,44 @@
+package demo_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"overtalk/audio"
+	"overtalk/store/demo"
+)
+
+const base = "Demo (synthetic)"
+
+func installed(t *testing.T) string {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "new", "demo")
+	if err := demo.Install(dir); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(dir, base)
+}
+
+func TestInstallKeepsEditsAndRestoresWhatIsMissing(t *testing.T) {
+	stem := installed(t)
+	if err := os.WriteFile(stem+".txt", []byte("edited"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Remove(stem + ".wav"); err != nil {
+		t.Fatal(err)
+	}
+	if err := demo.Install(filepath.Dir(stem)); err != nil {
+		t.Fatal(err)
+	}
+	if text, _ := os.ReadFile(stem + ".txt"); string(text) != "edited" {
+		t.Errorf("the transcript became %q", text)
+	}
+	if info, err := audio.Probe(stem + ".wav"); err != nil || info.Duration() < 50*time.Second {
+		t.Errorf("the recording is %+v, %v", info, err)
+	}
+	if files, _ := os.ReadDir(filepath.Dir(stem)); len(files) != 2 {
+		t.Errorf("the folder holds %v", files)
+	}
+}
