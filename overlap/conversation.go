@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -32,6 +33,8 @@ type Conversation struct {
 	Speakers   []string    // in order of first appearance
 	End        time.Duration
 	Revision   string // a digest of the utterances: any edit changes it
+
+	longest time.Duration
 }
 
 // NewConversation takes over utterances, which may be in any order.
@@ -40,7 +43,7 @@ func NewConversation(utterances []Utterance) *Conversation {
 	c := &Conversation{Utterances: utterances, Revision: revision(utterances)}
 	seen := map[string]bool{}
 	for _, u := range utterances {
-		c.End = max(c.End, u.End)
+		c.End, c.longest = max(c.End, u.End), max(c.longest, u.Duration())
 		if !seen[u.Speaker] {
 			seen[u.Speaker] = true
 			c.Speakers = append(c.Speakers, u.Speaker)
@@ -68,4 +71,36 @@ func (c *Conversation) FirstFrom(t time.Duration) int {
 		return cmp.Compare(u.Start, t)
 	})
 	return i
+}
+
+// SplitAt divides the text into what was said before t and what after. The place is exact
+// where there are word times; otherwise it assumes an even pace.
+func (u Utterance) SplitAt(t time.Duration) (before, after string, exact bool) {
+	words := strings.Fields(u.Text)
+	if len(u.Words) > 0 {
+		said := 0
+		for said < len(u.Words) && u.Words[said].Start < t {
+			said++
+		}
+		said = said * len(words) / len(u.Words)
+		return strings.Join(words[:said], " "), strings.Join(words[said:], " "), len(words) == len(u.Words)
+	}
+	const longestWord = 16 // past this the script has no spaces, and any place will do
+	text := []rune(strings.Join(words, " "))
+	at := int(float64(len(text)) * min(1, max(0, float64(t-u.Start)/float64(max(1, u.Duration())))))
+	if space := slices.Index(append(text, ' ')[at:], ' '); space <= longestWord {
+		at += space
+	}
+	return string(text[:at]), strings.TrimSpace(string(text[at:])), false
+}
+
+// During lists the utterances that sound at some time in a span.
+func (c *Conversation) During(span Span) []Utterance {
+	var during []Utterance
+	for _, u := range c.Utterances[c.FirstFrom(span.Start-c.longest):c.FirstFrom(span.End)] {
+		if u.End > span.Start {
+			during = append(during, u)
+		}
+	}
+	return during
 }

@@ -3,6 +3,8 @@ package overlap
 import (
 	"strings"
 	"unicode"
+
+	"github.com/dustin/go-humanize"
 )
 
 // noiseMarks are the signs that GAP transcripts write for sounds that are not speech.
@@ -47,3 +49,14 @@ func Printable(text string) string {
 		return r
 	}, text)
 }
+
+// Count writes a number with its noun, as in "1 item" and "2,295 items".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Number writes a count with commas between its thousands.
+func Number(n int) string { return humanize.Comma(int64(n)) }

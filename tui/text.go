@@ -1,0 +1,107 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Width measures styled text in cells.
+func Width(text string) int { return ansi.StringWidth(text) }
+
+// Clip shortens styled text to a width, marking the cut.
+func Clip(text string, width int) string { return ansi.Truncate(text, max(0, width), "…") }
+
+// ClipLeft shortens text to a width by cutting its start.
+func ClipLeft(text string, width int) string {
+	if over := Width(text) - width; over > 0 {
+		return ansi.TruncateLeft(text, over+1, "…")
+	}
+	return text
+}
+
+// Fit makes styled text exactly so wide.
+func Fit(text string, width int) string {
+	text = Clip(text, width)
+	return text + Spaces(width-Width(text))
+}
+
+// Right aligns styled text with the right edge of a width.
+func Right(text string, width int) string { return Spaces(width-Width(text)) + text }
+
+// Spaces is n spaces, or none if n is negative.
+func Spaces(n int) string { return strings.Repeat(" ", max(0, n)) }
+
+// Spread puts two texts at either end of a line. The left one gives way.
+func Spread(left, right string, width int) string {
+	return Fit(left, width-Width(right)-2) + "  " + right
+}
+
+// Wrap breaks text into lines of at most a width.
+func Wrap(text string, width int) []string {
+	return strings.Split(ansi.Wrap(text, max(1, width), ""), "\n")
+}
+
+// Rows makes exactly n lines, cutting or adding at the bottom.
+func Rows(lines []string, n int) []string {
+	rows := make([]string, max(0, n))
+	copy(rows, lines)
+	return rows
+}
+
+// Centre puts a block of lines in the middle of an area, keeping their left edges together.
+func Centre(lines []string, width, height int) []string {
+	widest := 0
+	for _, line := range lines {
+		widest = max(widest, Width(line))
+	}
+	rows := make([]string, max(0, height-len(lines))/2, max(height, len(lines)))
+	for _, line := range lines {
+		rows = append(rows, Spaces((width-widest)/2)+line)
+	}
+	return Rows(rows, height)
+}
+
+// Scroll gives the first row to show so that the cursor is in view, moving as little as it can.
+func Scroll(top, cursor, rows, total int) int {
+	return max(0, min(max(top, cursor-rows+1), cursor, total-rows))
+}
+
+// Seconds writes a length of time to a tenth of a second.
+func Seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
+
+// Bar draws how much of a whole is done. The two parts differ in shape as well as colour.
+func (t Theme) Bar(done, total, width int) string {
+	halves := 0
+	if total > 0 && done > 0 {
+		halves = max(1, min(done, total)*2*width/total)
+	}
+	filled := strings.Repeat("━", halves/2) + strings.Repeat("╸", halves%2)
+	return t.Accent.Render(filled) + t.Faint.Render(strings.Repeat("─", max(0, width-(halves+1)/2)))
+}
+
+// Table aligns rows of cells: the first so many columns to the left, and the rest, being figures, to the right.
+func Table(rows [][]string, textColumns int) []string {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], Width(cell))
+		}
+	}
+	lines := make([]string, len(rows))
+	for r, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if cells[i] = Right(cell, widths[i]); i < textColumns {
+				cells[i] = Fit(cell, widths[i])
+			}
+		}
+		lines[r] = strings.TrimRight(strings.Join(cells, "  "), " ")
+	}
+	return lines
+}

@@ -1,0 +1,79 @@
+// Package tui holds what every screen is made of: colours, keys, text layout and forms.
+// The screens themselves are in tui/screens, and their drawings in tui/plot.
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"charm.land/lipgloss/v2"
+)
+
+// Background is what is known about the terminal's own colour, which is never painted over.
+type Background int
+
+// A terminal that does not say what it is gets mid tones, which can be read on either.
+const (
+	Unknown Background = iota
+	Dark
+	Light
+)
+
+// shades gives a colour for each Background. Those for Dark and Light have a contrast of 4.5 or more.
+type shades [3]string
+
+var (
+	accent = shades{"#9061e8", "#b69cff", "#6639ba"}
+	muted  = shades{"#7a7a82", "#9a9aa5", "#63636e"}
+	faint  = shades{"#808088", "#55555f", "#b8b8c2"} // for rules and empty bars, never for text
+
+	palette = map[string]shades{
+		"red":    {"#e0383e", "#ff7b80", "#c01c28"},
+		"orange": {"#c2610c", "#ffab5e", "#a84e00"},
+		"yellow": {"#967500", "#e6ca5c", "#7d6300"},
+		"green":  {"#1f8f4a", "#6bd68f", "#14733a"},
+		"cyan":   {"#0c8896", "#5ad4e0", "#086f7c"},
+		"blue":   {"#3478e5", "#78b4ff", "#1a5cc8"},
+		"purple": {"#a855d8", "#d3a0f5", "#8531b3"},
+		"pink":   {"#d43d8f", "#ff8ac4", "#b51f72"},
+		"grey":   muted,
+	}
+	speakerColours = []string{"pink", "blue", "green", "orange", "cyan", "yellow", "purple"}
+)
+
+// Theme names styles by their role.
+type Theme struct {
+	Plain, Strong, Muted, Faint, Accent, Title, Error, Warning, Good, Selected lipgloss.Style
+
+	background Background
+}
+
+// NewTheme makes the styles for a background.
+func NewTheme(background Background) Theme {
+	t := Theme{background: background, Strong: lipgloss.NewStyle().Bold(true)}
+	t.Muted, t.Faint, t.Accent = t.style(muted), t.style(faint), t.style(accent)
+	t.Title = t.Accent.Bold(true)
+	t.Error, t.Warning, t.Good = t.Colour("red").Bold(true), t.Colour("yellow"), t.Colour("green")
+	t.Selected = t.Accent.Reverse(true) // reverse video survives NO_COLOR
+	return t
+}
+
+func (t Theme) style(s shades) lipgloss.Style {
+	return lipgloss.NewStyle().Foreground(lipgloss.Color(s[t.background]))
+}
+
+// Colour is the style for a colour's name, or the plain style for any other word.
+func (t Theme) Colour(name string) lipgloss.Style {
+	if s, ok := palette[name]; ok {
+		return t.style(s)
+	}
+	return t.Plain
+}
+
+// Speaker gives each of a recording's speakers a colour. One who is named after a colour gets that one.
+func (t Theme) Speaker(speaker string, speakers []string) lipgloss.Style {
+	if _, ok := palette[strings.ToLower(speaker)]; ok {
+		return t.Colour(strings.ToLower(speaker))
+	}
+	return t.Colour(speakerColours[max(0, slices.Index(speakers, speaker))%len(speakerColours)])
+}
