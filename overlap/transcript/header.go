@@ -1,0 +1,158 @@
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const (
+	separators     = "\t,;| "
+	maxTitleRows   = 50       // that hold something, above the header
+	maxHeaderBytes = 64 << 10 // a longer line is not looked into
+	absent         = -1
+)
+
+// The usual names of each column, the surest first, with nothing but their letters.
+var (
+	speakerNames   = []string{"speaker", "speakername", "speakerid", "speakerlabel", "participant", "participantid", "talker", "spk", "spkr", "who", "tier", "name"}
+	startNames     = []string{"start", "begin", "onset", "segmentonset", "tmin", "xmin", "from"}
+	endNames       = []string{"end", "stop", "offset", "segmentoffset", "finish", "tmax", "xmax", "to"}
+	durationNames  = []string{"duration", "dur", "length"}
+	textNames      = []string{"sentence", "text", "transcript", "transcription", "utterance", "words", "speech", "content", "annotation"}
+	recordingNames = []string{"recording", "recordingid", "recordingfilename", "meeting", "meetingid", "conversation", "conversationid"}
+
+	timeName = regexp.MustCompile(`^(?:time)?(.+?)(?:time|timestamp)?(?:in)?(?:(ms|msec|millis|milliseconds)|(s|sec|secs|seconds|ssmsec)|(?:h+)?mmss[a-z]*)?$`)
+	timedRow = regexp.MustCompile(`\d[:.]\d+"?[\t,;| ]+"?\d+[:.]\d`)
+)
+
+// A header says which column holds what.
+type header struct {
+	speaker, text, recording int
+	start, end               timeColumn
+	endIsDuration            bool
+	titles                   []string
+}
+
+type timeColumn struct {
+	index int
+	unit  time.Duration // of a bare number; 0 if the title does not say
+}
+
+// findHeader tries each separator on each of the first lines, and gives the rows under the one that fits.
+func findHeader(text string) (header, *rows, error) {
+	problem := notTranscript("no header names the columns speaker, start and end")
+	number, titles, passed := 0, 0, 0
+	for line := range strings.Lines(text) {
+		number, passed = number+1, passed+len(line)
+		if strings.Trim(line, separators+"\r\n\"") == "" {
+			continue
+		}
+		if titles++; titles > maxTitleRows || len(line) > maxHeaderBytes {
+			break
+		}
+		for _, separator := range []byte(separators) {
+			row := rows{rest: line, separator: separator}
+			row.next()
+			h, err := readHeader(row.cells[:row.width()], separator)
+			switch {
+			case err == nil:
+				return h, &rows{rest: text[passed:], separator: separator, lines: number}, nil
+			case !errors.Is(err, ErrNotTranscript):
+				problem = atLine(number, err)
+			}
+		}
+		if titles == 1 && timedRow.MatchString(line) && strings.ContainsFunc(line, unicode.IsLetter) {
+			problem = atLine(number, errors.New("the table has no header; add one that names the columns speaker, start, end and text"))
+		}
+	}
+	return header{}, nil, problem
+}
+
+func readHeader(titles []string, separator byte) (header, error) {
+	const mostSpacedColumns = 6 // any more, and the line is a sentence
+	if len(titles) < 3 || separator == ' ' && len(titles) > mostSpacedColumns {
+		return header{}, ErrNotTranscript
+	}
+	names := make([]string, len(titles))
+	for i, title := range titles {
+		names[i] = letters(title)
+	}
+	h := header{
+		speaker: column(names, speakerNames), text: column(names, textNames), recording: column(names, recordingNames),
+		start: findTime(names, startNames), end: findTime(names, endNames), titles: titles,
+	}
+	if h.end.index == absent {
+		h.end, h.endIsDuration = findTime(names, durationNames), true
+	}
+	if err := h.checkComplete(names, separator); err != nil {
+		return h, err
+	}
+	for _, i := range []int{h.speaker, h.start.index, h.end.index, h.text} {
+		if i != absent && slices.Contains(names[i+1:], names[i]) {
+			return h, fmt.Errorf("two columns are called %.40q; rename the one that is not meant", titles[i])
+		}
+	}
+	return h, nil
+}
+
+// checkComplete tells a transcript that lacks a column from a table of something else.
+func (h header) checkComplete(names []string, separator byte) error {
+	lacking := 0
+	var name string
+	for i, index := range []int{h.speaker, h.start.index, h.end.index} {
+		if index == absent {
+			lacking, name = lacking+1, []string{"speaker", "start", "end"}[i]
+		}
+	}
+	switch {
+	case lacking == 1 && h.text != absent && separator != ' ':
+		return fmt.Errorf("the header has no %s column; add one, or give it that name", name)
+	case lacking > 0, h.text == absent && (names[h.speaker] == "name" || slices.Contains(names, "word")):
+		return ErrNotTranscript
+	}
+	return nil
+}
+
+func letters(title string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, title)
+}
+
+func column(names, usual []string) int {
+	for _, name := range usual {
+		if i := slices.Index(names, name); i >= 0 {
+			return i
+		}
+	}
+	return absent
+}
+
+// findTime knows a time column under titles such as "Start", "start_ms" and "Begin Time (s)".
+func findTime(names, usual []string) timeColumn {
+	for _, want := range usual {
+		for i, name := range names {
+			if !strings.Contains(name, want) {
+				continue
+			}
+			switch parts := timeName.FindStringSubmatch(name); {
+			case parts[1] != want:
+			case parts[2] != "":
+				return timeColumn{i, time.Millisecond}
+			case parts[3] != "":
+				return timeColumn{i, time.Second}
+			default:
+				return timeColumn{index: i}
+			}
+		}
+	}
+	return timeColumn{index: absent}
+}

@@ -1,0 +1,58 @@
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"overtalk/overlap"
+)
+
+// rttm reads NIST's Rich Transcription Time Marked files, which diarizers write:
+//
+//	SPEAKER id channel start duration <NA> <NA> speaker <NA> [<NA>]
+type rttm struct{}
+
+func (rttm) read(text string, out *collector) error {
+	out.expectLines(text)
+	var fields []string
+	number := 0
+	for line := range strings.Lines(text) {
+		if number++; len(line) > maxLineBytes {
+			return atLine(number, errLongLine)
+		}
+		fields = slices.AppendSeq(fields[:0], strings.FieldsSeq(strings.TrimPrefix(line, "\ufeff")))
+		if err := addRTTMRow(fields, out); err != nil {
+			return atLine(number, err)
+		}
+	}
+	return nil
+}
+
+func addRTTMRow(fields []string, out *collector) error {
+	const kind = "SPEAKER"
+	switch {
+	case len(fields) == 0:
+		return nil
+	case !strings.EqualFold(fields[0], kind):
+		if first := strings.TrimLeft(fields[0], `"`); strings.HasPrefix(first, kind) && strings.ContainsAny(fields[0], `,;|"`) {
+			return errors.New("RTTM has no quotes, commas or semicolons between its columns; separate them with spaces")
+		}
+		return nil
+	case len(fields) != 9 && len(fields) != 10:
+		return fmt.Errorf("a SPEAKER row has 9 or 10 columns, but this has %d; write <NA> for an empty one, and no spaces in names", len(fields))
+	case fields[7] == "SPEECH": // the Voice Type Classifier's summary of its other rows
+		return nil
+	}
+	start, err := parseTime(fields[3], time.Second)
+	if err != nil {
+		return err
+	}
+	duration, err := parseTime(fields[4], time.Second)
+	if err != nil {
+		return err
+	}
+	return out.add(fields[1], overlap.Utterance{Span: overlap.Span{Start: start, End: start + duration}, Speaker: fields[7]})
+}

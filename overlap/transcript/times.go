@@ -1,0 +1,92 @@
+package transcript
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// maxTime is later than any recording ends, and early enough that sums of times cannot overflow.
+const maxTime = 10_000 * time.Hour
+
+var (
+	// A spreadsheet holds a time as a moment of its day zero, and may write that date out.
+	dayZero    = regexp.MustCompile(`^((1899|1900|1904|1970)[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](1899|1900|1904|1970)|0 days)[ T]+`)
+	twelveHour = regexp.MustCompile(`(?i)^(\d\d?)(:\d\d:[\d.,]+)[\s\pZ]*([ap])\.?m\.?$`)
+	// In 1,234.5 or 1.234.567 the first mark can only set thousands apart.
+	grouped = regexp.MustCompile(`^\d{1,3}((,\d{3})+\.\d+|(\.\d{3})+,\d+|([,.]\d{3}){2,}|([\pZ'’]\d{3})+([.,]\d+)?)$`)
+	// Whereas 1,234 is a fraction in one country and thousands in the next.
+	oneGroup = regexp.MustCompile(`^[1-9]\d{0,2}[,.]\d{3}$`)
+)
+
+// parseTime reads a clock time, a time with units such as 1m2.5s, or a bare number of unit.
+func parseTime(cell string, unit time.Duration) (time.Duration, error) {
+	if unit == time.Millisecond && oneGroup.MatchString(cell) {
+		return 0, fmt.Errorf("%q milliseconds could be thousands or a fraction; write whole numbers with no separator", cell)
+	}
+	t, ok := parsePlain(cell, unit)
+	if !ok {
+		t, ok = parseDressed(cell, unit)
+	}
+	switch {
+	case cell == "":
+		return 0, fmt.Errorf("a time is missing; fill it in or delete the row")
+	case !ok || t < 0 || t > maxTime:
+		return 0, fmt.Errorf("%.40q is not a time in a recording; write seconds (83.5) or a clock time (01:23.5)", cell)
+	}
+	return t, nil
+}
+
+// parsePlain reads 83.5, 01:23.5 and 0:01:23.5.
+func parsePlain(cell string, unit time.Duration) (time.Duration, bool) {
+	larger, rest, isClock := strings.Cut(cell, ":")
+	if !isClock {
+		return parseNumber(cell, unit)
+	}
+	minutes, err := strconv.ParseUint(larger, 10, 20)
+	if middle, last, hasHours := strings.Cut(rest, ":"); hasHours && err == nil {
+		hours := minutes
+		if minutes, err = strconv.ParseUint(middle, 10, 20); minutes >= 60 {
+			return 0, false
+		}
+		minutes, rest = hours*60+minutes, last
+	}
+	seconds, ok := parseNumber(rest, time.Second)
+	return time.Duration(minutes)*time.Minute + seconds, ok && err == nil && seconds <= time.Minute
+}
+
+// parseNumber is exact to the nanosecond, far below which a float's own error lies.
+func parseNumber(cell string, unit time.Duration) (time.Duration, bool) {
+	value, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	value = math.Round(value * float64(unit))
+	return time.Duration(value), err == nil && value >= 0 && value <= float64(maxTime)
+}
+
+// parseDressed reads a time in what spreadsheets and typists put around one.
+func parseDressed(cell string, unit time.Duration) (time.Duration, bool) {
+	cell = dayZero.ReplaceAllString(strings.Trim(cell, `'="[]() `), "")
+	if parts := twelveHour.FindStringSubmatch(cell); parts != nil {
+		hour, _ := strconv.Atoi(parts[1])
+		if hour %= 12; strings.EqualFold(parts[3], "p") {
+			hour += 12
+		}
+		cell = strconv.Itoa(hour) + parts[2]
+	} else if grouped.MatchString(cell) {
+		cell = ungroup(cell)
+	}
+	if t, ok := parsePlain(cell, unit); ok {
+		return t, true
+	}
+	t, err := time.ParseDuration(unitWords.Replace(strings.ToLower(cell)))
+	return t, err == nil
+}
+
+var unitWords = strings.NewReplacer(" ", "", ",", ".", "msec", "ms", "seconds", "s", "secs", "s", "sec", "s", "min", "m")
+
+func ungroup(number string) string {
+	mark := strings.TrimLeft(number, "0123456789")
+	return strings.ReplaceAll(number, string([]rune(mark)[0]), "")
+}

@@ -1,0 +1,110 @@
+// Package transcript reads the files in which people and programs write down who spoke when.
+package transcript
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"overtalk/overlap"
+)
+
+// Limits far beyond real use: an hour of talk is about 130 kB.
+const (
+	maxFileBytes = 64 << 20
+	maxLineBytes = 1 << 20
+	sampleBytes  = 64 << 10 // enough of an oversized file to tell whether it is a transcript at all
+)
+
+// ErrNotTranscript marks a file that holds something else. Any other error means a broken transcript.
+var ErrNotTranscript = errors.New("not a transcript")
+
+// Named is one of a file's conversations.
+type Named struct {
+	Name         string // the id that the file gives it, or "" if it goes by the file's name
+	Conversation *overlap.Conversation
+}
+
+// A reader understands one format. It adds every utterance of text, whose lines end in \n, to out.
+type reader interface {
+	read(text string, out *collector) error
+}
+
+// readers holds the formats, by lower-case extension.
+var readers = map[string]reader{
+	".rttm": rttm{},
+	".txt":  table{},
+	".csv":  table{},
+	".tsv":  table{},
+}
+
+func readerFor(path string) reader { return readers[strings.ToLower(filepath.Ext(path))] }
+
+// HasReader reports whether the file's name is that of a format that ReadFile reads.
+func HasReader(path string) bool { return readerFor(path) != nil }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// ReadFile reads a file's conversations. An error about its content gives the line, but not the path.
+func ReadFile(path string) ([]Named, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	size, oversized := info.Size(), info.Size() > maxFileBytes
+	if oversized {
+		size = sampleBytes
+	}
+	buffer := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	buffer.Grow(int(size) + bytes.MinRead)
+	if _, err := buffer.ReadFrom(io.LimitReader(file, size)); err != nil {
+		return nil, err
+	}
+	conversations, err := Parse(path, buffer.Bytes())
+	if oversized && !errors.Is(err, ErrNotTranscript) {
+		return nil, fmt.Errorf("the file is over the limit of %d MB; split it by recording", maxFileBytes>>20)
+	}
+	return conversations, err
+}
+
+// Parse reads data in the format that its file's name stands for. It keeps no hold on data.
+func Parse(name string, data []byte) ([]Named, error) {
+	format := readerFor(name)
+	if format == nil {
+		return nil, notTranscript("not a format that overtalk reads")
+	}
+	text, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("the text cannot be decoded (%w); save it as UTF-8", err)
+	}
+	text = strings.TrimPrefix(text, "\ufeff")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
+	var out collector
+	if err := format.read(text, &out); err != nil {
+		return nil, err
+	}
+	if len(out.drafts) == 0 {
+		return nil, notTranscript("it has no utterances")
+	}
+	return out.conversations(), nil
+}
+
+func notTranscript(reason string) error { return fmt.Errorf("%w: %s", ErrNotTranscript, reason) }
+
+func atLine(line int, err error) error { return fmt.Errorf("line %d: %w", line, err) }
+
+var errLongLine = fmt.Errorf("longer than the limit of %d MB; put each utterance on a line of its own", maxLineBytes>>20)

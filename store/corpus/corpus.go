@@ -1,0 +1,53 @@
+// Package corpus finds the transcripts and audio in a folder, tells copies from recordings, and pairs them.
+package corpus
+
+import (
+	"time"
+
+	"overtalk/overlap"
+)
+
+// Pairing is the user's word on a recording's audio. It wins over any guess.
+type Pairing struct {
+	Recording string `json:"recording"`
+	Audio     string `json:"audio"` // relative to Root, with forward slashes; "" means none
+}
+
+// Options says what to load. Root, Scope and Exclude are paths as the system opens them.
+type Options struct {
+	Root     string // the project's folder: audio is looked for in all of it
+	Scope    string // Root, a subfolder or one transcript: only its recordings are loaded
+	Exclude  string // the store's folder, never read as input
+	Pairings []Pairing
+	First    string // the Path of the transcript to load first
+}
+
+// Recording is one conversation and its audio.
+type Recording struct {
+	Name         string // unique in its snapshot
+	Path         string // the transcript, relative to Root, with forward slashes
+	Conversation *overlap.Conversation
+
+	Audio         string // the path to open, or "" if unpaired
+	AudioDuration time.Duration
+	Notice        string // one printable line about the audio, when there is something to say
+}
+
+// Skipped is a file that was left out. Its path and reason are printable.
+type Skipped struct {
+	Path, Reason string
+	Broken       bool // it looks like a transcript, but cannot be read
+}
+
+// Snapshot is the corpus as far as it has been read. It is never changed once made.
+type Snapshot struct {
+	Recordings    []*Recording // in natural order of name
+	Skipped       []Skipped
+	AudioFiles    []string // relative to Root
+	Loaded, Total int      // files that may be transcripts
+	Done          bool
+}
+
+func skip(path, reason string, broken bool) Skipped {
+	return Skipped{Path: overlap.Printable(path), Reason: overlap.Printable(reason), Broken: broken}
+}

@@ -1,0 +1,209 @@
+package corpus
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"overtalk/overlap"
+)
+
+// mostRivals bounds how many files are weighed against each other. Among more, a match is luck.
+const mostRivals = 16
+
+// A pairer finds each recording's audio: by the user's word, then by name, then by a careful guess.
+//
+// A file that is still unread claims audio by its name, and only gives that up if it proves not to
+// be a transcript. Claims by file name thus only ever shrink, so a pairing made on them stands.
+type pairer struct {
+	*state
+	claims     []file
+	byFileName *index
+	byAnyName  *index          // with the ids inside files too, so whole only when all are read
+	unread     map[string]bool // by key
+	chosen     map[string]string
+}
+
+func newPairer(s *state) *pairer {
+	p := &pairer{state: s, claims: slices.Clone(s.files.outside), unread: map[string]bool{}, chosen: map[string]string{}}
+	for _, f := range s.files.transcripts {
+		r, read := s.read[f.path]
+		if !read {
+			p.unread[f.key] = true
+		}
+		if !read || r.broken() || len(r.sources) == 1 {
+			p.claims = append(p.claims, f)
+		}
+	}
+	p.byFileName = newIndex(p.claims)
+	for _, source := range s.sources {
+		if !source.goesByFileName() {
+			p.claims = append(p.claims, source.claim())
+		}
+	}
+	p.byAnyName = newIndex(p.claims)
+	for _, pairing := range s.pairings {
+		p.chosen[pairing.Recording] = pairing.Audio
+	}
+	return p
+}
+
+func (s *source) goesByFileName() bool { return s.alone && s.key == s.file.key }
+
+// claim is the source as if it were a file named after its id.
+func (s *source) claim() file { return file{path: s.file.path, folder: s.file.folder, key: s.key} }
+
+func (p *pairer) pair(groups []*group) {
+	owners := map[string]*group{}
+	for _, g := range groups {
+		owners[g.copies[0].name] = g
+	}
+	var open []*group
+	for _, g := range groups {
+		switch {
+		case len(p.chosen) > 0 && p.unread[g.copies[0].file.key]: // a namesake may yet change what the user's word applies to
+			open = append(open, g)
+		case !p.pairAsChosen(g, owners) && !p.pairByName(g):
+			open = append(open, g)
+		}
+	}
+	if p.done() {
+		p.guess(open)
+	}
+	for _, g := range open {
+		if g.Audio == "" && g.Notice == "" {
+			g.Notice = p.whyUnpaired(g)
+		}
+	}
+}
+
+// pairAsChosen honours a pairing under the recording's name, or one that it had
+// before a fuller copy turned up or when a wider folder was open.
+func (p *pairer) pairAsChosen(g *group, owners map[string]*group) bool {
+	if len(p.chosen) == 0 {
+		return false
+	}
+	names := []string{g.Name}
+	for _, s := range g.copies {
+		forms := s.names()
+		if names = append(names, forms[2]); owners[s.name] == nil || g.Name == s.name {
+			names = append(names, forms[1], forms[0])
+		}
+	}
+	for _, name := range names {
+		if chosen, ok := p.chosen[name]; ok && chosen == "" {
+			g.Notice = "it is set to have no audio; to change that, use " + pairFlag(g)
+			return true
+		} else if ok {
+			p.attach(g, chosen)
+			return true
+		}
+	}
+	return false
+}
+
+func (p *pairer) pairByName(g *group) bool {
+	for _, s := range g.copies {
+		found := ""
+		if s.alone {
+			found = p.audioNamed(g, s.file, p.byFileName)
+		}
+		if found == "" && !s.goesByFileName() {
+			found = p.audioNamed(g, s.claim(), p.byAnyName)
+		}
+		if found != "" {
+			p.attach(g, found)
+			return true
+		}
+	}
+	return false
+}
+
+// audioNamed is the one nearest audio file with the claim's name, if no other transcript has as good a right to it.
+func (p *pairer) audioNamed(g *group, claim file, rivals *index) string {
+	candidates := p.shelf.playable.nearest(claim.key, claim.folder)
+	if len(candidates) > 1 && len(candidates) <= mostRivals {
+		candidates = p.narrow(g, claim, candidates)
+	}
+	if len(candidates) != 1 {
+		return ""
+	}
+	found := candidates[0]
+	if found.folder == claim.folder || (p.done() || rivals == p.byFileName) && p.hasBestRight(g, claim, found, rivals) {
+		return found.path
+	}
+	return ""
+}
+
+// narrow chooses among equally near audio files, by their exact name and then by their length.
+func (p *pairer) narrow(g *group, claim file, candidates []file) []file {
+	if exact := filter(candidates, func(f file) bool { return strings.EqualFold(stem(f.path), stem(claim.path)) }); len(exact) > 0 {
+		candidates = exact
+	}
+	if len(candidates) == 1 {
+		return candidates
+	}
+	return filter(candidates, func(f file) bool { return p.shelf.fits(f.path, g.Conversation.End) })
+}
+
+// hasBestRight reports whether the claim is among the nearest to audio in another folder,
+// and any as near from a third folder are copies or cannot be that long.
+func (p *pairer) hasBestRight(g *group, claim, found file, rivals *index) bool {
+	nearest := rivals.nearest(claim.key, found.folder)
+	if len(nearest) > mostRivals || !slices.Contains(nearest, claim) {
+		return false
+	}
+	return !slices.ContainsFunc(nearest, func(rival file) bool {
+		if rival.folder == claim.folder || g.holds(rival) {
+			return false
+		}
+		if rival.outside { // out of scope, and most likely a copy
+			return !p.shelf.fits(found.path, g.Conversation.End)
+		}
+		r, read := p.read[rival.path]
+		return !read || r.broken() || !p.shelf.fits(found.path, g.Conversation.End) ||
+			slices.ContainsFunc(r.sources, func(s *source) bool { return p.shelf.fits(found.path, s.End) })
+	})
+}
+
+func (g *group) holds(f file) bool {
+	return slices.ContainsFunc(g.copies, func(s *source) bool { return s.file.path == f.path })
+}
+
+func (p *pairer) attach(g *group, relative string) {
+	const rounding = 100 * time.Millisecond
+	probe := p.shelf.probe(relative)
+	if probe.err != nil {
+		g.Notice = fmt.Sprintf("cannot read its audio (%v); replace the file, or use %s", probe.err, pairFlag(g))
+		return
+	}
+	g.Audio, g.AudioDuration = p.files.osPath(relative), probe.duration
+	if end := g.Conversation.End; end > probe.duration+rounding {
+		g.Notice = fmt.Sprintf("the transcript runs to %s, past the end of its audio at %s; check that %s is the whole recording",
+			overlap.Clock(end), overlap.Clock(probe.duration), relative)
+	}
+}
+
+func (p *pairer) whyUnpaired(g *group) string {
+	if !p.done() {
+		return "still looking for its audio"
+	}
+	for _, s := range g.copies {
+		for _, key := range []string{s.key, s.file.key} {
+			if found := p.shelf.unplayable.nearest(key, s.file.folder); len(found) > 0 {
+				return fmt.Sprintf("overtalk cannot read %s; convert it to WAV under the same name", found[0].path)
+			}
+			if found := p.shelf.playable.nearest(key, s.file.folder); len(found) > 0 {
+				return fmt.Sprintf("%s may be another recording's; put the right audio beside the transcript, or use %s", found[0].path, pairFlag(g))
+			}
+		}
+	}
+	return "no audio file matches; name the audio like the transcript, or use " + pairFlag(g)
+}
+
+func pairFlag(g *group) string { return `--pair "` + g.Name + `=AUDIO"` }
+
+func filter[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
+}
