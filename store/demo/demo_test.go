@@ -3,10 +3,13 @@ package demo_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"overtalk/audio"
+	"overtalk/overlap"
+	"overtalk/overlap/transcript"
 	"overtalk/store/demo"
 )
 
@@ -40,5 +43,28 @@ func TestInstallKeepsEditsAndRestoresWhatIsMissing(t *testing.T) {
 	}
 	if files, _ := os.ReadDir(filepath.Dir(stem)); len(files) != 2 {
 		t.Errorf("the folder holds %v", files)
+	}
+}
+
+func TestTheConversationHasEachKindOfOnset(t *testing.T) {
+	stem := installed(t)
+	read, err := transcript.ReadFile(stem + ".txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, rule := read[0].Conversation, overlap.DefaultRule()
+	items := rule.Find(c)
+	if len(items) != 11 || !strings.HasPrefix(items[0].Utterance().Text, "No, wait") || len(c.Speakers) != 3 {
+		t.Errorf("%d overlaps among %v", len(items), c.Speakers)
+	}
+	onsets := map[overlap.Onset]int{}
+	for _, item := range rule.Named(overlap.Any).Find(c) {
+		onsets[rule.Onset(item)]++
+	}
+	if onsets[overlap.Simultaneous] != 1 || onsets[overlap.Terminal] != 1 {
+		t.Errorf("onsets: %v", onsets)
+	}
+	if info, err := audio.Probe(stem + ".wav"); err != nil || info.Duration() < c.End {
+		t.Errorf("the recording (%+v, %v) ends before the transcript", info, err)
 	}
 }

@@ -1,0 +1,37 @@
+package dataset
+
+import "slices"
+
+// layout is one arrangement of clips and tables in a folder.
+type layout struct {
+	name          string
+	clipFolder    func(split string) string
+	clipsOptional bool
+	tables        func(rows []clipRow) ([]file, error)
+	tablePaths    []string // where ReadVotes finds the tables again
+	usage         string   // Markdown for the dataset card
+}
+
+// file is a table or other text of an export. Its path is relative, with forward slashes.
+type file struct {
+	path    string
+	content []byte
+}
+
+// layouts lists every layout, the default first.
+var layouts = []layout{
+	audioFolderLayout,
+	paperLayout,
+	csvLayout,
+}
+
+// Layouts lists the names of the layouts, the default first.
+func Layouts() []string {
+	names := make([]string, len(layouts))
+	for i, l := range layouts {
+		names[i] = l.name
+	}
+	return names
+}
+
+func (o Options) layout() layout { return layouts[slices.Index(Layouts(), o.Layout)] }

@@ -1,0 +1,48 @@
+package dataset
+
+import (
+	"bytes"
+	"path"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Hugging Face takes splits from folder names, and reads only a table that lies beside its clips.
+var audioFolderLayout = layout{
+	name:       "audiofolder",
+	clipFolder: func(split string) string { return split },
+	tables:     metadataTables,
+	tablePaths: metadataPaths(),
+	usage: "Each split is a folder of clips with a `metadata.jsonl`.\n\n" +
+		"```python\nfrom datasets import load_dataset\ndata = load_dataset(\"audiofolder\", data_dir=\".\")\n```",
+}
+
+func metadataPaths() []string {
+	paths := make([]string, splitCount)
+	for s, split := range splitNames {
+		paths[s] = path.Join(split, "metadata.jsonl")
+	}
+	return paths
+}
+
+func metadataTables(rows []clipRow) ([]file, error) {
+	var tables []file
+	for s, tablePath := range metadataPaths() {
+		var lines bytes.Buffer
+		encoder := jsontext.NewEncoder(&lines, anyFileName)
+		for _, row := range rows {
+			if row.Split != splitNames[s] {
+				continue
+			}
+			row.FileName = path.Base(row.FileName)
+			if err := json.MarshalEncode(encoder, &row); err != nil {
+				return nil, err
+			}
+		}
+		if lines.Len() > 0 {
+			tables = append(tables, file{tablePath, lines.Bytes()})
+		}
+	}
+	return tables, nil
+}

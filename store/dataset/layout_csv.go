@@ -1,0 +1,75 @@
+package dataset
+
+import (
+	"bytes"
+	"encoding/csv"
+	"strconv"
+	"strings"
+)
+
+const csvTable = "labels.csv"
+
+var csvLayout = layout{
+	name:          "csv",
+	clipFolder:    func(string) string { return "clips" },
+	clipsOptional: true,
+	tables:        csvTables,
+	tablePaths:    []string{csvTable},
+	usage: "`labels.csv` is UTF-8, with one row per clip. Text that begins with `=`, `+`, `-` or `@` " +
+		"has an apostrophe in front, so that a spreadsheet does not run it.",
+}
+
+type cell struct{ column, value string }
+
+func (r *clipRow) cells() []cell {
+	return []cell{
+		textCell("recording", r.Recording), textCell("speaker", r.Speaker),
+		numberCell("start_ms", r.StartMS), numberCell("end_ms", r.EndMS),
+		textCell("text", r.Text), textCell("label", r.Label), textCell("holder", r.Holder),
+		numberCell("holder_start_ms", r.HolderStartMS), numberCell("holder_end_ms", r.HolderEndMS),
+		textCell("holder_text", r.HolderText), textCell("onset", string(r.Onset)), numberCell("overlap_ms", r.OverlapMS),
+		textCell("split", r.Split), textCell("file_name", r.FileName),
+		numberCell("clip_start_ms", r.ClipStartMS), numberCell("clip_end_ms", r.ClipEndMS),
+		numberCell("onset_in_clip_ms", r.OnsetInClipMS),
+		textCell("annotator", r.Annotator), textCell("source", r.Source),
+	}
+}
+
+func csvTables(rows []clipRow) ([]file, error) {
+	records := make([][]string, 1+len(rows))
+	for _, c := range new(clipRow).cells() {
+		records[0] = append(records[0], c.column)
+	}
+	for i := range rows {
+		for _, c := range rows[i].cells() {
+			records[1+i] = append(records[1+i], c.value)
+		}
+	}
+	var table bytes.Buffer
+	err := csv.NewWriter(&table).WriteAll(records)
+	return []file{{csvTable, table.Bytes()}}, err
+}
+
+func numberCell(column string, n int64) cell { return cell{column, strconv.FormatInt(n, 10)} }
+
+// textCell puts an apostrophe before text that a spreadsheet would run as a formula.
+func textCell(column, text string) cell {
+	if likeFormula(text) {
+		text = "'" + text
+	}
+	return cell{column, text}
+}
+
+// cellText undoes textCell.
+func cellText(value string) string {
+	if likeFormula(value) {
+		return strings.TrimPrefix(value, "'")
+	}
+	return value
+}
+
+// likeFormula looks past apostrophes, so that text which has its own keeps them on the way back.
+func likeFormula(text string) bool {
+	text = strings.TrimLeft(text, "' ")
+	return text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0]))
+}

@@ -1,0 +1,89 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Options are the settings of one export. Start from DefaultOptions.
+type Options struct {
+	Out           string
+	Layout        string
+	Labels        []string // names; empty means all that are not left out
+	Slicing       string
+	Pad           time.Duration // round an utterance, or before a prefix
+	Before, After time.Duration // the window round the onset
+	Step          time.Duration // by which prefixes grow
+	Mono          bool
+	Rate          int  // 0 keeps each recording's own
+	NoClips       bool // write only the table
+	Split         string
+	Seed          uint64
+}
+
+// Limits far above real use, so that a slip of the keyboard cannot fill the disk.
+const (
+	longestSetting   = 10 * time.Minute
+	shortestStep     = 10 * time.Millisecond
+	minRate, maxRate = 1000, 384_000
+)
+
+// DefaultOptions cut each utterance as it was recorded. Prefixes grow as in the published dataset.
+func DefaultOptions() Options {
+	return Options{
+		Out: "dataset", Layout: layouts[0].name, Slicing: sliceUtterance, Split: splitByRecording, Seed: 1,
+		Before: time.Second, After: 2 * time.Second, Step: 300 * time.Millisecond,
+	}
+}
+
+// Validate says what is wrong with the options, if anything.
+func (o Options) Validate() error {
+	if err := errors.Join(
+		oneOf("layout", o.Layout, Layouts()),
+		oneOf("slicing", o.Slicing, Slicings()),
+		oneOf("way to split", o.Split, SplitModes()),
+		o.validateSlicing(),
+	); err != nil {
+		return err
+	}
+	switch {
+	case strings.TrimSpace(o.Out) == "":
+		return errors.New("the export has no folder: name a new or empty one")
+	case o.Rate != 0 && (o.Rate < minRate || o.Rate > maxRate):
+		return fmt.Errorf("a sample rate of %d Hz is out of range: choose %d to %d, such as 16000", o.Rate, minRate, maxRate)
+	case o.NoClips && !o.layout().clipsOptional:
+		return fmt.Errorf("the %s layout needs its clips: choose the csv layout for a table alone", o.Layout)
+	}
+	return nil
+}
+
+func (o Options) validateSlicing() error {
+	if o.Slicing == sliceWindow {
+		return errors.Join(
+			inRange("the time before the onset", o.Before, 0),
+			inRange("the time after the onset", o.After, 0),
+			inRange("the window", o.Before+o.After, time.Millisecond),
+		)
+	}
+	if err := inRange("the padding", o.Pad, 0); err != nil || o.Slicing != slicePrefixes {
+		return err
+	}
+	return inRange("the step", o.Step, shortestStep)
+}
+
+func oneOf(what, value string, choices []string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("there is no %s %q: choose from %s", what, value, strings.Join(choices, ", "))
+}
+
+func inRange(what string, d, least time.Duration) error {
+	if d < least || d > longestSetting || d%time.Millisecond != 0 {
+		return fmt.Errorf("%s cannot be %v: choose whole milliseconds from %v to %v", what, d, least, longestSetting)
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"overtalk/overlap"
+)
+
+// Entry is one labelled item.
+type Entry struct {
+	Recording string
+	Audio     string // a path, or "" if the recording is unpaired
+	Item      overlap.Item
+	Label     overlap.Label
+	Annotator string
+	Source    string // how the label was given: heard, unheard, imported…
+	Split     string // the recording's stored split, or ""
+}
+
+// Source is everything that an export can draw on.
+type Source struct {
+	Entries           []Entry // every labelled item, in time order
+	Scheme            overlap.Scheme
+	Rule              overlap.Rule
+	Licence, Citation string
+}
+
+// Plan is an export that is counted and split, but not yet written.
+type Plan struct {
+	Splits       []SplitCount // only those with items
+	Items, Clips int
+	Notes        []string         // what the user should know before trusting the dataset
+	NewSplits    []RecordingSplit // assigned by this plan; store them once it is written
+
+	source  Source // holding only the chosen entries, each with its Split set
+	labels  []overlap.Label
+	options Options
+}
+
+// SplitCount is what one split holds.
+type SplitCount struct {
+	Name              string
+	Recordings, Items int
+	Labels            []LabelCount // every chosen label, in the scheme's order
+}
+
+// LabelCount is how many items have a label.
+type LabelCount struct {
+	Name  string
+	Count int
+}
+
+// RecordingSplit is the split to which a recording belongs.
+type RecordingSplit struct{ Recording, Split string }
+
+// NewPlan chooses and splits the items. It touches no disk, and takes time linear in the entries.
+func NewPlan(src Source, opts Options) (*Plan, error) {
+	if err := opts.Validate(); err != nil {
+		return nil, err
+	}
+	labels, err := chooseLabels(src.Scheme, opts.Labels)
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{source: src, labels: labels, options: opts}
+	p.source.Entries = p.choose(src.Entries)
+	if len(p.source.Entries) == 0 {
+		return nil, p.nothingToExport(len(src.Entries))
+	}
+	if err := p.split(); err != nil {
+		return nil, err
+	}
+	if opts.Slicing == sliceWindow && opts.Pad != 0 {
+		p.note("Padding is not added to a window: widen the window instead.")
+	}
+	p.count()
+	return p, nil
+}
+
+func chooseLabels(scheme overlap.Scheme, names []string) ([]overlap.Label, error) {
+	var asked []overlap.Label
+	for _, name := range names {
+		label, ok := scheme.ByName(name)
+		if !ok {
+			return nil, oneOf("label", name, scheme.Names())
+		}
+		asked = append(asked, label)
+	}
+	return slices.DeleteFunc(slices.Clone(scheme.Labels), func(l overlap.Label) bool {
+		if len(asked) == 0 {
+			return l.LeftOut
+		}
+		return !slices.Contains(asked, l)
+	}), nil
+}
+
+// class is the place of an entry's label among the chosen ones, or -1.
+func (p *Plan) class(e *Entry) int {
+	return slices.IndexFunc(p.labels, func(l overlap.Label) bool { return l.ID == e.Label.ID })
+}
+
+func (p *Plan) choose(entries []Entry) []Entry {
+	chosen := make([]Entry, 0, len(entries))
+	for _, e := range entries {
+		switch {
+		case p.class(&e) < 0:
+		case e.Item.Duration() <= 0 && !p.options.NoClips:
+			p.note("%s: %s has no length, so it is skipped.", overlap.Printable(e.Recording), e.describe())
+		default:
+			chosen = append(chosen, e)
+		}
+	}
+	return chosen
+}
+
+func (p *Plan) nothingToExport(labelled int) error {
+	if labelled == 0 {
+		return errors.New("nothing is labelled yet: label or import some items, then export")
+	}
+	names := overlap.Scheme{Labels: p.labels}.Names()
+	return fmt.Errorf("no item with a clip is labelled %s: label more items, or choose other labels", strings.Join(names, " or "))
+}
+
+func (p *Plan) count() {
+	for _, name := range splitNames {
+		if split := p.countSplit(name); split.Items > 0 {
+			p.Splits = append(p.Splits, split)
+		}
+	}
+	p.Items = len(p.source.Entries)
+	if p.options.NoClips {
+		return
+	}
+	for i := range p.source.Entries {
+		p.Clips += p.options.clipCount(p.source.Entries[i].Item.Span)
+	}
+}
+
+func (p *Plan) countSplit(name string) SplitCount {
+	split := SplitCount{Name: name}
+	for _, l := range p.labels {
+		split.Labels = append(split.Labels, LabelCount{Name: l.Name})
+	}
+	recordings := map[string]bool{}
+	for i := range p.source.Entries {
+		if e := &p.source.Entries[i]; e.Split == name {
+			split.Items++
+			split.Labels[p.class(e)].Count++
+			recordings[e.Recording] = true
+		}
+	}
+	split.Recordings = len(recordings)
+	return split
+}
+
+func (p *Plan) note(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+// describe names the item within its recording.
+func (e *Entry) describe() string {
+	said := e.Item.Utterance()
+	return overlap.Printable(said.Speaker) + " at " + overlap.Clock(said.Start)
+}

@@ -1,0 +1,93 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// largestTable is about half a million rows.
+const largestTable = 256 << 20
+
+const whatToGive = "give the published data.json, or an export's folder, data.json, metadata.jsonl or labels.csv"
+
+// ReadVotes reads the labels in the published data.json or in one of our exports, given as its
+// folder or its table. Rows that say the same, as an item's prefixes do, give one vote.
+func ReadVotes(path string) ([]Vote, error) {
+	read := readTable
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		read = readFolder
+	}
+	votes, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(votes) == 0 {
+		return nil, fmt.Errorf("%s holds no labels: %s", path, whatToGive)
+	}
+	seen := make(map[Vote]bool, len(votes))
+	return slices.DeleteFunc(votes, func(v Vote) bool {
+		v.Where = ""
+		repeat := seen[v]
+		seen[v] = true
+		return repeat
+	}), nil
+}
+
+func readFolder(dir string) ([]Vote, error) {
+	var all []Vote
+	for _, l := range layouts {
+		for _, table := range l.tablePaths {
+			votes, err := readTable(filepath.Join(dir, table))
+			if err != nil && !errors.Is(err, os.ErrNotExist) {
+				return nil, err
+			}
+			for _, v := range votes {
+				v.Where = table + " " + v.Where
+				all = append(all, v)
+			}
+		}
+	}
+	return all, nil
+}
+
+// readTable goes by content, since a table that was mailed or saved again may have any name.
+func readTable(path string) ([]Vote, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, whatToGive)
+	}
+	parse := parseCSV
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
+		parse = parseJSON
+	}
+	votes, err := parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return votes, nil
+}
+
+func readText(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > largestTable {
+		return "", fmt.Errorf("%s is over %d MB, too large for a table of labels", path, largestTable>>20)
+	}
+	content, err := io.ReadAll(transform.NewReader(io.LimitReader(f, largestTable), unicode.BOMOverride(transform.Nop)))
+	if err == nil && !utf8.Valid(content) {
+		err = fmt.Errorf("%s is not UTF-8 text (a spreadsheet can save it as \"CSV UTF-8\")", path)
+	}
+	return string(content), err
+}

@@ -1,0 +1,128 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"overtalk/overlap"
+)
+
+// Vote is one label read from a file, not yet matched to an item.
+type Vote struct {
+	Where     string // such as "line 12" or "row 12"
+	Recording string
+	Group     int
+	ByGroup   bool // published rows name a group number, not a recording
+	Speaker   string
+	Start     time.Duration
+	Text      string // may be empty
+	Label     string
+	Annotator string // "" if the file names none
+}
+
+// voteRow is a row of any table, as written.
+type voteRow struct {
+	recording, group, speaker, startMS, startTime, text, label, annotator string
+}
+
+var columnPunctuation = strings.NewReplacer("_", "", "-", "", " ", "", "(", "", ")", "")
+
+// field is where a column's value belongs, or nil for a column that import does not need.
+func (r *voteRow) field(column string) *string {
+	switch columnPunctuation.Replace(strings.ToLower(strings.TrimSpace(column))) {
+	case "recording":
+		return &r.recording
+	case "groupnumber":
+		return &r.group
+	case "speaker", "speakerid":
+		return &r.speaker
+	case "startms":
+		return &r.startMS
+	case "starttime":
+		return &r.startTime
+	case "text":
+		return &r.text
+	case "label", "classification":
+		return &r.label
+	case "annotator":
+		return &r.annotator
+	}
+	return nil
+}
+
+// missing names a column that the row needs and lacks, or is "".
+func (r *voteRow) missing() string {
+	switch {
+	case blank(r.recording + r.group):
+		return "recording (or groupNumber)"
+	case blank(r.speaker):
+		return "speaker (or speakerId)"
+	case blank(r.startMS + r.startTime):
+		return "start_ms (or startTime)"
+	case blank(r.label):
+		return "label (or classification)"
+	}
+	return ""
+}
+
+func blank(text string) bool { return strings.TrimSpace(text) == "" }
+
+func (r *voteRow) vote(where string) (Vote, error) {
+	if column := r.missing(); column != "" {
+		return Vote{}, fmt.Errorf("%s has no %s: fill it in, or remove the row", where, column)
+	}
+	v := Vote{
+		Where: where, Recording: strings.TrimSpace(r.recording), Speaker: strings.TrimSpace(r.speaker),
+		Text: r.text, Label: strings.TrimSpace(r.label), Annotator: strings.TrimSpace(r.annotator),
+	}
+	var err error
+	if v.Start, err = r.start(); err != nil {
+		return Vote{}, fmt.Errorf("%s: %w", where, err)
+	}
+	if v.ByGroup = v.Recording == ""; v.ByGroup {
+		if v.Group, err = wholeNumber(r.group); err != nil {
+			return Vote{}, fmt.Errorf("%s: the groupNumber %q %w: write it like 5", where, r.group, err)
+		}
+	}
+	return v, nil
+}
+
+// start prefers milliseconds, since the published clock has only tenths of a second.
+func (r *voteRow) start() (time.Duration, error) {
+	if blank(r.startMS) {
+		return publishedTime(r.startTime)
+	}
+	ms, err := wholeNumber(r.startMS)
+	if err != nil {
+		return 0, fmt.Errorf("the start_ms %q %w: write milliseconds, like 14400", r.startMS, err)
+	}
+	return overlap.Millis(int64(ms)), nil
+}
+
+var clock = regexp.MustCompile(`^(?:(\d+):)?(\d+):([0-5]\d)(?:[.,](\d+))?$`)
+
+func publishedTime(text string) (time.Duration, error) {
+	parts := clock.FindStringSubmatch(strings.TrimSpace(text))
+	if parts != nil {
+		if t, err := time.ParseDuration(fmt.Sprintf("0%sh%sm%s.%ss", parts[1], parts[2], parts[3], parts[4])); err == nil {
+			return t.Round(time.Millisecond), nil
+		}
+	}
+	return 0, fmt.Errorf("the startTime %q is not a clock time: write it like 01:03.1", text)
+}
+
+// spreadsheetNumber matches a whole number with thousands marked, or with zeros for decimals.
+var spreadsheetNumber = regexp.MustCompile(`^(\d{1,3}(?:[,.'’\p{Zs}]\d{3}){1,2}|\d{1,9})(?:[.,]0+)?$`)
+
+func wholeNumber(text string) (int, error) {
+	match := spreadsheetNumber.FindStringSubmatch(strings.TrimSpace(text))
+	if match == nil {
+		return 0, errors.New("is not a whole number of at most nine digits")
+	}
+	digits := strings.FieldsFunc(match[1], func(r rune) bool { return r < '0' || r > '9' })
+	return strconv.Atoi(strings.Join(digits, ""))
+}

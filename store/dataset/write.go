@@ -1,0 +1,174 @@
+package dataset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"overtalk/audio"
+	"overtalk/overlap"
+)
+
+// clipsPerJob spreads one long recording over the cores, yet opens it seldom.
+const clipsPerJob = 32
+
+// clip is one row of the export, and the stretch of sound that goes with it.
+type clip struct {
+	*Entry
+	span overlap.Span
+	path string // within the export, with forward slashes; "" when only the table is written
+}
+
+// Write makes the export's folder, whole or not at all. progress, which may be nil, is called
+// after each clip, by one goroutine at a time.
+func (p *Plan) Write(ctx context.Context, progress func(done, total int)) error {
+	out, err := destination(p.options.Out)
+	if err != nil {
+		return err
+	}
+	lengths, err := p.audioLengths(ctx)
+	if err != nil {
+		return err
+	}
+	clips := p.clips(lengths)
+	texts, err := p.texts(clips)
+	if err != nil {
+		return err
+	}
+	if p.options.NoClips {
+		clips = nil
+	}
+	err = replaceFolder(out, func(dir string) error {
+		if err := writeFiles(dir, append([]file{marker(texts, clips)}, texts...)); err != nil {
+			return err
+		}
+		return p.writeClips(ctx, dir, clips, counter(len(clips), progress))
+	})
+	return explain(err, out)
+}
+
+// explain adds what to do next to a bare failure of the disk.
+func explain(err error, out string) error {
+	_, onFile := errors.AsType[*os.PathError](err)
+	_, onRename := errors.AsType[*os.LinkError](err)
+	if onFile || onRename {
+		return fmt.Errorf("nothing is exported to %s: %w: check the free space and permissions, or choose another folder", out, err)
+	}
+	return err
+}
+
+func (p *Plan) clips(lengths []time.Duration) []clip {
+	clips := make([]clip, 0, max(p.Items, p.Clips))
+	names, folder := newNamer(), p.options.layout().clipFolder
+	for i := range p.source.Entries {
+		e := &p.source.Entries[i]
+		for n := range p.options.clipCount(e.Item.Span) {
+			c := clip{Entry: e, span: p.options.cut(e.Item.Span, n, lengths[i])}
+			if !p.options.NoClips {
+				c.path = path.Join(folder(e.Split), names.name(e, c.span))
+			}
+			clips = append(clips, c)
+		}
+	}
+	return clips
+}
+
+// texts are the layout's tables and the dataset card.
+func (p *Plan) texts(clips []clip) ([]file, error) {
+	rows := make([]clipRow, len(clips))
+	for i, c := range clips {
+		rows[i] = newClipRow(c, p.source.Rule)
+	}
+	tables, err := p.options.layout().tables(rows)
+	return append(tables, p.card()), err
+}
+
+func writeFiles(dir string, files []file) error {
+	for _, f := range files {
+		name := filepath.Join(dir, f.path)
+		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(name, f.content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) writeClips(ctx context.Context, dir string, clips []clip, wrote func()) error {
+	jobs, running := errgroup.WithContext(ctx)
+	jobs.SetLimit(runtime.GOMAXPROCS(0))
+	for _, job := range runs(clips, clipsPerJob, func(c clip) string { return c.Audio }) {
+		if running.Err() != nil {
+			break
+		}
+		jobs.Go(func() error { return p.cutFromOneRecording(running, dir, job, wrote) })
+	}
+	if err := jobs.Wait(); err != nil {
+		return err
+	}
+	return ctx.Err()
+}
+
+func (p *Plan) cutFromOneRecording(ctx context.Context, dir string, clips []clip, wrote func()) error {
+	recording, err := audio.Open(clips[0].Audio)
+	if err != nil {
+		return err
+	}
+	defer recording.Close()
+	for _, c := range clips {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := p.writeClip(recording, filepath.Join(dir, c.path), c.span); err != nil {
+			return fmt.Errorf("cutting %s from %s: %w", c.describe(), overlap.Printable(c.Audio), err)
+		}
+		wrote()
+	}
+	return nil
+}
+
+func (p *Plan) writeClip(recording *audio.Recording, name string, span overlap.Span) error {
+	dst, err := createNew(name)
+	if err != nil {
+		return err
+	}
+	err = recording.WriteWAV(dst, span.Start, span.End, audio.Conversion{Mono: p.options.Mono, Rate: p.options.Rate})
+	return errors.Join(err, dst.Close())
+}
+
+// createNew never overwrites, so a disk that takes two names for one gives an error, not a wrong clip.
+func createNew(name string) (*os.File, error) {
+	const flags = os.O_RDWR | os.O_CREATE | os.O_EXCL
+	dst, err := os.OpenFile(name, flags, 0o666)
+	if !errors.Is(err, os.ErrNotExist) {
+		return dst, err
+	}
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(name, flags, 0o666)
+}
+
+func counter(total int, progress func(done, total int)) func() {
+	if progress == nil {
+		return func() {}
+	}
+	var lock sync.Mutex
+	done := 0
+	return func() {
+		lock.Lock()
+		defer lock.Unlock()
+		done++
+		progress(done, total)
+	}
+}
