@@ -24,7 +24,7 @@ func parseCSV(text string) ([]Vote, error) {
 			return csvVotes(table, header)
 		}
 	}
-	return nil, fmt.Errorf("no header names the columns recording, speaker, start_ms and label: %s", whatToGive)
+	return nil, fmt.Errorf("it does not begin as JSON, and no header names the columns recording, speaker, start_ms and label: %s", whatToGive)
 }
 
 func findHeader(table *csv.Reader) []string {

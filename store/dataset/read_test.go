@@ -91,6 +91,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"recording,speaker,start_ms,label\na,Blue,14400,x\n":                                     "line 2",
 		"\ufeffMy labels\r\n\r\nLabel;Start MS;Speaker;Recording\r\n;;;\r\nx;14.400;Blue;a\r\n":  "line 5",
 		"recording\tspeaker\ttext\tstart_ms\tlabel\ra\tBlue\t\t14400.0\tx\r":                     "line 2",
+		"recording,speaker,start_ms,label\na,Blue,1.44e+04,x":                                    "line 2",
 		"recording, speaker, startTime, label\na, \"Blue\", 00:14.4, x":                          "line 2",
 		"\n" + `{"recording":"a","speaker":"Blue","start_ms":14400,"label":"x","text":null}`:     "line 2",
 		`[{"recording":"a","speaker":"Blue","start_ms":"14400","label":"x","more":{"label":1}}]`: "row 1",

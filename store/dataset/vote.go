@@ -119,7 +119,11 @@ func publishedTime(text string) (time.Duration, error) {
 var spreadsheetNumber = regexp.MustCompile(`^(\d{1,3}(?:[,.'’\p{Zs}]\d{3}){1,2}|\d{1,9})(?:[.,]0+)?$`)
 
 func wholeNumber(text string) (int, error) {
-	match := spreadsheetNumber.FindStringSubmatch(strings.TrimSpace(text))
+	text = strings.TrimSpace(text)
+	if n, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, "eE") {
+		text = fmt.Sprintf("%f", n) // R writes 100000 as 1e+05
+	}
+	match := spreadsheetNumber.FindStringSubmatch(text)
 	if match == nil {
 		return 0, errors.New("is not a whole number of at most nine digits")
 	}
