@@ -1,0 +1,100 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"overtalk/store/dataset"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+func exportCommand() *cobra.Command {
+	var flags projectFlags
+	var asJSON bool
+	options := dataset.DefaultOptions()
+	command := &cobra.Command{
+		Use:   "export DIR --out OUT",
+		Short: "Slice the labelled clips into a dataset",
+		Long:  "Cuts a clip for each labelled item, splits them 70/15/15 by recording, and writes\na dataset. It appears whole or not at all.\n\n" + aboutDir,
+		Example: "  overtalk export meetings/ --out dataset\n" +
+			"  overtalk export meetings/ --out early --slicing prefixes --mono --rate 16000\n" +
+			"  overtalk export meetings/ --out table --layout csv --no-clips",
+		Args:    takes("DIR"),
+		PreRunE: func(command *cobra.Command, _ []string) error { return checkExportFlags(command, &options) },
+		RunE: flags.with(func(command *cobra.Command, p *project.Project) error {
+			return export(command, p, options, asJSON)
+		}),
+	}
+	f := command.Flags()
+	f.StringVar(&options.Out, "out", "", "the `folder` to make, or an earlier export to replace")
+	f.StringVar(&options.Layout, "layout", options.Layout, "the `layout`: "+strings.Join(dataset.Layouts(), ", "))
+	f.StringSliceVar(&options.Labels, "labels", nil, "the label `names` to include, or all (default: all but exclude)")
+	f.StringVar(&options.Slicing, "slicing", options.Slicing, "`what` to cut: "+strings.Join(dataset.Slicings(), ", "))
+	f.DurationVar(&options.Pad, "pad", options.Pad, "extra `time` on each side of an utterance")
+	f.DurationVar(&options.Before, "before", options.Before, "a window's `time` before the onset")
+	f.DurationVar(&options.After, "after", options.After, "a window's `time` after the onset")
+	f.DurationVar(&options.Step, "step", options.Step, "the `time` by which prefixes grow")
+	f.BoolVar(&options.Mono, "mono", false, "mix the channels into one")
+	f.IntVar(&options.Rate, "rate", 0, "resample to this many `hertz`")
+	f.BoolVar(&options.NoClips, "no-clips", false, "write the csv table alone")
+	f.StringVar(&options.Split, "split", options.Split, "`what` stays whole in a split: "+strings.Join(dataset.SplitModes(), ", "))
+	f.Uint64Var(&options.Seed, "seed", options.Seed, "the `number` that fixes the splits")
+	f.StringVar(&flags.options.Given.Licence, "licence", "", "the licence's `name`, for the dataset card")
+	f.StringVar(&flags.options.Given.Citation, "citation", "", "the `text` to cite, for the dataset card")
+	f.BoolVar(&asJSON, "json", false, "write the counts as one JSON object")
+	complete(command, "layout", dataset.Layouts()...)
+	complete(command, "slicing", dataset.Slicings()...)
+	complete(command, "split", dataset.SplitModes()...)
+	flags.register(command)
+	return command
+}
+
+// checkExportFlags lets a slicing's own flags choose it, so that none is ever silently ignored.
+func checkExportFlags(command *cobra.Command, options *dataset.Options) error {
+	given := command.Flags().Changed
+	for _, pair := range [][2]string{{"before", "window"}, {"after", "window"}, {"step", "prefixes"}} {
+		flag, slicing := pair[0], pair[1]
+		if given(flag) && given("slicing") && options.Slicing != slicing {
+			return errors.New("--" + flag + " goes with --slicing " + slicing)
+		}
+		if given(flag) {
+			cobra.CheckErr(command.Flags().Set("slicing", slicing))
+		}
+	}
+	if given("pad") && options.Slicing == "window" {
+		return errors.New("a window has no padding: set its length with --before and --after")
+	}
+	if options.Out == "" {
+		return errors.New("say where the dataset goes, with --out FOLDER")
+	}
+	return options.Validate()
+}
+
+func export(command *cobra.Command, p *project.Project, options dataset.Options, asJSON bool) error {
+	exporter, err := p.Exporter(p.Items)
+	if err != nil {
+		return err
+	}
+	plan, err := exporter.Plan(options)
+	if err != nil {
+		return err
+	}
+	progress, wipe := showProgress("Writing clips")
+	err = plan.Write(command.Context(), progress)
+	if wipe(); err != nil {
+		return err
+	}
+	for _, note := range plan.Notes {
+		tell("note: " + note)
+	}
+	if err := p.Remember(); err != nil {
+		return err
+	}
+	if asJSON {
+		return printReport(plan.Plan)
+	}
+	return printLines(append(tui.Table(plan.Table(), 1), "", "Exported "+plan.Size()+" to "+options.Out))
+}

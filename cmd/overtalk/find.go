@@ -1,0 +1,116 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"overtalk/overlap"
+	"overtalk/store/corpus"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+func findCommand() *cobra.Command {
+	var flags projectFlags
+	var asJSON, summary, skipped bool
+	command := &cobra.Command{
+		Use:     "find DIR",
+		Short:   "List the overlaps; write nothing",
+		Long:    "Lists the items: utterances that begin while someone else is talking.\n\n" + aboutDir,
+		Example: "  overtalk find meetings/ --summary\n  overtalk find meetings/ --rule previous --json",
+		Args:    takes("DIR"),
+		RunE: flags.with(func(_ *cobra.Command, p *project.Project) error {
+			if skipped {
+				return printSkipped(p, asJSON)
+			}
+			if err := explainEmpty(p); err != nil {
+				return err
+			}
+			if summary {
+				return printSummary(p, asJSON)
+			}
+			return printItems(p, p.Items, asJSON)
+		}),
+	}
+	command.Flags().BoolVar(&summary, "summary", false, "list the recordings, with their counts and audio")
+	command.Flags().BoolVar(&skipped, "skipped", false, "list the files left out, with the reason")
+	command.Flags().BoolVar(&asJSON, "json", false, "write JSON Lines")
+	command.MarkFlagsMutuallyExclusive("summary", "skipped")
+	flags.register(command)
+	return command
+}
+
+// explainEmpty fails only where there is nothing to read: a corpus without overlaps is a result.
+func explainEmpty(p *project.Project) error {
+	if len(p.Items) > 0 {
+		return nil
+	}
+	headline, advice := p.WhyEmpty()
+	if len(p.Recordings) == 0 {
+		return fmt.Errorf("no transcripts in %s. %s", p.Target(), advice)
+	}
+	tell(headline + ". " + advice)
+	return nil
+}
+
+func printItems(p *project.Project, items []*project.Item, asJSON bool) error {
+	if asJSON {
+		return printJSON(each(items, p.Row))
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	rows := [][]string{{"recording", "start", "end", "speaker", "holder", "label", "text"}}
+	for _, item := range items {
+		row, u := p.Row(item), item.Utterance()
+		rows = append(rows, []string{row.Recording, overlap.Clock(u.Start), overlap.Clock(u.End), row.Speaker, row.Holder, cmp.Or(row.Label, "-"), row.Text})
+	}
+	return printLines(tui.Table(rows, len(rows[0])))
+}
+
+func printSummary(p *project.Project, asJSON bool) error {
+	summaries := slices.Collect(each(p.Recordings, p.Summarise))
+	var lines []string
+	hidden, paired := 0, 0
+	for _, s := range summaries {
+		hidden += s.Hidden
+		lines = append(lines, s.Recording, fmt.Sprintf("  %s (%s hidden) in %s by %s",
+			overlap.Count(s.Items, "item"), overlap.Number(s.Hidden), overlap.Count(s.Utterances, "utterance"), strings.Join(s.Speakers, ", ")))
+		if s.Audio != "" {
+			paired++
+			lines = append(lines, "  audio: "+p.Relative(s.Audio))
+		}
+		if s.Notice != "" {
+			lines = append(lines, "  ! "+s.Notice)
+		}
+	}
+	total := fmt.Sprintf("%s, %s with audio. %s under the rule %s", overlap.Count(len(summaries), "recording"), overlap.Number(paired),
+		overlap.Count(len(p.Items), "item"), p.Settings.Rule.Name)
+	if hidden > 0 {
+		total += fmt.Sprintf(", which hides %s more (see --rule any)", overlap.Number(hidden))
+	}
+	if asJSON {
+		defer tell(total + ".")
+		return printJSON(slices.Values(summaries))
+	}
+	return printLines(append(lines, "", total+"."))
+}
+
+func printSkipped(p *project.Project, asJSON bool) error {
+	type row struct {
+		Path   string `json:"path"`
+		Reason string `json:"reason"`
+		Broken bool   `json:"broken"`
+	}
+	if asJSON {
+		return printJSON(each(p.Corpus.Skipped, func(s corpus.Skipped) row { return row{s.Path, s.Reason, s.Broken} }))
+	}
+	if len(p.Corpus.Skipped) == 0 {
+		tell("No file was left out.")
+	}
+	return printLines(slices.Collect(each(p.Corpus.Skipped, func(s corpus.Skipped) string { return s.Path + ": " + s.Reason })))
+}

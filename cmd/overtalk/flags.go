@@ -1,0 +1,65 @@
+package main
+
+import (
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+)
+
+const aboutDir = "DIR is a folder of transcripts and audio, searched recursively, or one transcript."
+
+// projectFlags are the flags of every command that opens a project.
+type projectFlags struct {
+	options      project.Options
+	simultaneous time.Duration
+	terminal     int64
+}
+
+func (f *projectFlags) register(command *cobra.Command) {
+	flags, rule := command.Flags(), overlap.DefaultRule()
+	flags.SortFlags = false
+	flags.StringVar((*string)(&f.options.Given.Rule), "rule", "", "which overlaps are items: `active`, previous or any")
+	flags.DurationVar(&f.simultaneous, "simultaneous", overlap.Millis(rule.SimultaneousMS), "leave out onsets within this `time` of the holder's start")
+	flags.Int64Var(&f.terminal, "terminal", rule.TerminalPercent, "leave out onsets in this last `percent` of the holder")
+	flags.StringArrayVar(&f.options.Given.Pairs, "pair", nil, "give a recording its audio: `RECORDING=AUDIO`")
+	flags.StringVar(&f.options.Annotator, "annotator", "", "whose labels: a `name` (default: your user name)")
+	flags.StringVar(&f.options.Store, "store", "", "the `folder` of labels (default: the nearest overtalk/)")
+	complete(command, "rule", "active", "previous", "any")
+}
+
+// open reads the store, but not yet the corpus.
+func (f *projectFlags) open(command *cobra.Command, target string) (*project.Project, error) {
+	f.options.Target = target
+	if command.Flags().Changed("simultaneous") {
+		f.options.Given.SimultaneousMS = new(f.simultaneous.Milliseconds())
+	}
+	if command.Flags().Changed("terminal") {
+		f.options.Given.TerminalPercent = &f.terminal
+	}
+	return project.Open(f.options)
+}
+
+// with makes the body of a command that works on the whole corpus in its first argument.
+func (f *projectFlags) with(body func(*cobra.Command, *project.Project) error) func(*cobra.Command, []string) error {
+	return work(func(command *cobra.Command, args []string) error {
+		p, err := f.open(command, args[0])
+		if err != nil {
+			return err
+		}
+		defer p.Close()
+		if err := p.Load(command.Context()); err != nil {
+			return err
+		}
+		for _, warning := range p.Warnings() {
+			tell("warning: " + warning)
+		}
+		return body(command, p)
+	})
+}
+
+func complete(command *cobra.Command, flag string, values ...string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}

@@ -1,0 +1,57 @@
+package project
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"overtalk/store/dataset"
+)
+
+// voteMatcher finds the item that a row of a file is about.
+type voteMatcher struct {
+	byName  map[string][]*Recording
+	byGroup map[int][]*Recording
+}
+
+func newVoteMatcher(recordings []*Recording) voteMatcher {
+	m := voteMatcher{map[string][]*Recording{}, map[int][]*Recording{}}
+	for _, r := range recordings {
+		m.byName[r.Name] = append(m.byName[r.Name], r)
+		if group, ok := dataset.GroupNumber(r.Name); ok {
+			m.byGroup[group] = append(m.byGroup[group], r)
+		}
+	}
+	return m
+}
+
+// match looks among all utterances, so that a label survives a change of rule.
+func (m voteMatcher) match(vote dataset.Vote) (*Item, error) {
+	recordings := m.byName[vote.Recording]
+	if vote.ByGroup {
+		recordings = m.byGroup[vote.Group]
+	}
+	if len(recordings) == 0 {
+		return nil, errors.New("no such recording")
+	}
+	var found []*Item
+	for _, r := range recordings {
+		utterances := r.Conversation.Utterances
+		for i := r.Conversation.FirstFrom(vote.Start); i < len(utterances) && utterances[i].Start == vote.Start; i++ {
+			if strings.EqualFold(utterances[i].Speaker, vote.Speaker) {
+				found = append(found, r.ItemAt(i))
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil, errors.New("that speaker starts nothing at that time")
+	}
+	found = slices.DeleteFunc(found, func(item *Item) bool { return vote.Text != "" && vote.Text != item.Utterance().Text })
+	switch len(found) {
+	case 0:
+		return nil, errors.New("the utterance at that time is another one now")
+	case 1:
+		return found[0], nil
+	}
+	return nil, errors.New("more than one utterance fits")
+}

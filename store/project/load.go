@@ -1,0 +1,116 @@
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"overtalk/overlap"
+	"overtalk/store/corpus"
+)
+
+// Batch is the corpus as far as it has been read.
+type Batch struct {
+	Err      error
+	snapshot corpus.Snapshot
+	found    map[*overlap.Conversation]*Recording // the recordings new in this batch, with their items
+}
+
+// Load reads the whole corpus.
+func (p *Project) Load(ctx context.Context) error {
+	snapshot, err := corpus.Load(ctx, p.corpusOptions(), nil)
+	if err != nil {
+		return err
+	}
+	p.Add(Batch{snapshot: snapshot})
+	return misuse(p.checkPairs())
+}
+
+// Stream reads the corpus in the background, starting where the annotator stopped.
+// Each batch goes to Add. The channel closes after the last.
+func (p *Project) Stream(ctx context.Context) <-chan Batch {
+	batches := make(chan Batch)
+	options, rule := p.corpusOptions(), p.Settings.Rule
+	seen := map[*overlap.Conversation]bool{}
+	send := func(snapshot corpus.Snapshot, err error) {
+		batch := Batch{Err: err, snapshot: snapshot, found: map[*overlap.Conversation]*Recording{}}
+		for _, source := range snapshot.Recordings {
+			if !seen[source.Conversation] {
+				seen[source.Conversation] = true
+				batch.found[source.Conversation] = newRecording(source, rule)
+			}
+		}
+		select {
+		case batches <- batch:
+		case <-ctx.Done():
+		}
+	}
+	go func() {
+		defer close(batches)
+		send(corpus.Load(ctx, options, func(partial corpus.Snapshot) { send(partial, nil) }))
+	}()
+	return batches
+}
+
+func (p *Project) corpusOptions() corpus.Options {
+	options := corpus.Options{Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir}
+	for _, pairing := range p.Settings.Pairings {
+		options.Pairings = append(options.Pairings, corpus.Pairing(pairing))
+	}
+	if last := p.history.place; last != nil {
+		options.First = last.Item.Path
+	}
+	return options
+}
+
+// Add takes in a batch, and attaches the labels that belong to its recordings.
+func (p *Project) Add(batch Batch) {
+	known := make(map[*overlap.Conversation]*Recording, len(p.Recordings))
+	for _, r := range p.Recordings {
+		known[r.Conversation] = r
+	}
+	p.Corpus = batch.snapshot
+	p.Recordings = make([]*Recording, len(p.Corpus.Recordings))
+	var fresh []*Recording
+	for i, source := range p.Corpus.Recordings {
+		r := known[source.Conversation]
+		delete(known, source.Conversation)
+		if r == nil {
+			if r = batch.found[source.Conversation]; r == nil {
+				r = newRecording(source, p.Settings.Rule)
+			}
+			fresh = append(fresh, r)
+		}
+		r.Recording, p.Recordings[i] = source, r
+	}
+	for _, replaced := range known { // a fuller copy has turned up
+		replaced.detach()
+	}
+	p.attach(fresh)
+	p.listItems()
+}
+
+// listItems brings each recording's items up to date with the rule and the labels.
+func (p *Project) listItems() {
+	total := 0
+	for _, r := range p.Recordings {
+		r.refresh(p.Settings.Rule)
+		total += len(r.Items)
+	}
+	p.Items = make([]*Item, 0, total)
+	for _, r := range p.Recordings {
+		p.Items = append(p.Items, r.Items...)
+	}
+}
+
+// checkPairs catches a mistyped name in --pair before it is remembered.
+func (p *Project) checkPairs() error {
+	for _, pair := range p.options.Given.Pairs {
+		name, _, _ := strings.Cut(pair, "=")
+		if !slices.ContainsFunc(p.Recordings, func(r *Recording) bool { return r.Name == name }) {
+			return fmt.Errorf("cannot pair %q: no recording has that name; find --summary lists the names", name)
+		}
+	}
+	return nil
+}

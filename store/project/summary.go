@@ -1,0 +1,76 @@
+package project
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"overtalk/overlap"
+	"overtalk/store/dataset"
+)
+
+// Summary describes one recording.
+type Summary struct {
+	Recording  string   `json:"recording"`
+	Transcript string   `json:"transcript"`
+	Speakers   []string `json:"speakers"`
+	Utterances int      `json:"utterances"`
+	Items      int      `json:"items"`
+	Hidden     int      `json:"hidden"` // overlaps that only the rule "any" would list
+	Audio      string   `json:"audio"`
+	Notice     string   `json:"notice"`
+}
+
+// Summarise describes a recording under the present rule.
+func (p *Project) Summarise(r *Recording) Summary {
+	s := Summary{
+		Recording: r.Name, Transcript: r.Path, Speakers: r.Conversation.Speakers,
+		Utterances: len(r.Conversation.Utterances), Items: len(r.Items), Audio: r.Audio, Notice: r.Notice,
+	}
+	for _, item := range p.Settings.Rule.Named(overlap.Any).Find(r.Conversation) {
+		if r.Listed(item.Index) == nil {
+			s.Hidden++
+		}
+	}
+	return s
+}
+
+// Relative shortens a path inside the corpus folder.
+func (p *Project) Relative(path string) string {
+	if relative, err := filepath.Rel(p.Store.Root, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// Row describes an item to other programs.
+type Row struct {
+	dataset.ItemRow `json:",inline"`
+	Label           string `json:"label"` // empty if it has none
+}
+
+// Row describes an item under the present rule and scheme.
+func (p *Project) Row(item *Item) Row {
+	label, _ := p.Label(item)
+	return Row{ItemRow: dataset.NewItemRow(item.Recording.Name, item.Item, p.Settings.Rule), Label: label.Name}
+}
+
+// WhyEmpty explains a project without items, and says what to do about it.
+func (p *Project) WhyEmpty() (headline, advice string) {
+	if len(p.Recordings) == 0 {
+		advice = "overtalk reads timed transcripts: tables with speaker, start and end columns, and RTTM. To see it work, run: overtalk demo"
+		if skipped := p.Corpus.Skipped; len(skipped) > 0 {
+			advice = fmt.Sprintf("%s left out, such as %s: %s. To see why for each, run overtalk find --skipped on this folder.",
+				overlap.Count(len(skipped), "file"), skipped[0].Path, skipped[0].Reason)
+		}
+		return "No transcripts here", advice
+	}
+	hidden := 0
+	for _, r := range p.Recordings {
+		hidden += p.Summarise(r).Hidden
+	}
+	if hidden > 0 {
+		return fmt.Sprintf("No overlaps under the rule %s", p.Settings.Rule.Name),
+			fmt.Sprintf("It hides %s, such as simultaneous starts and early answers. To label those, add --rule any.", overlap.Count(hidden, "overlap"))
+	}
+	return "No overlaps", fmt.Sprintf("In %s, nobody starts while another speaker is talking.", overlap.Count(len(p.Recordings), "recording"))
+}

@@ -1,0 +1,126 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store/dataset"
+	"overtalk/tui"
+)
+
+// choices explains each value of the export's settings.
+var choices = []struct{ value, about string }{
+	{"audiofolder", "Clips and metadata.jsonl in a folder per split; loads in Hugging Face datasets."},
+	{"paper", "data.json and clips, as in the published interruption dataset."},
+	{"csv", "One flat table, for a spreadsheet or R."},
+	{"utterance", "Each clip is the overlapping utterance."},
+	{"window", "Each clip has the same length, round the onset."},
+	{"prefixes", "Ever longer beginnings of each utterance, to train detectors that decide early."},
+	{"recording", "70/15/15, with no recording on both sides. A recording keeps its split."},
+	{"item", "70/15/15 at random, as in the paper: one recording can be on both sides."},
+	{"none", "Everything in one set."},
+}
+
+func aboutChoice(value string) string {
+	for _, choice := range choices {
+		if choice.value == value {
+			return choice.about
+		}
+	}
+	return ""
+}
+
+var (
+	exportRates   = []int{0, 8000, 16000, 22050, 24000, 44100, 48000}
+	exportLengths = []time.Duration{0, 100, 200, 300, 500, 1000, 1500, 2000, 3000, 5000, 10000} // in milliseconds
+)
+
+func (e *export) fields() []tui.Field {
+	o := &e.dataset
+	fields := []tui.Field{
+		{Name: "Folder", Value: tui.ClipLeft(overlap.Printable(o.Out), e.width-32), About: "Press → to type another.", Open: e.askFolder},
+		e.choiceField("Layout", &o.Layout, dataset.Layouts()),
+	}
+	if o.ClipsOptional() {
+		fields = append(fields, e.switchField("Clips", &o.NoClips, "with clips", "table only", "The table gives each item's times either way."))
+	}
+	for _, label := range e.project.Scheme.Labels {
+		fields = append(fields, e.labelField(label))
+	}
+	if !o.NoClips {
+		fields = append(fields, e.clipFields()...)
+	}
+	return append(fields, e.choiceField("Split by", &o.Split, dataset.SplitModes()))
+}
+
+func (e *export) clipFields() []tui.Field {
+	o := &e.dataset
+	fields := []tui.Field{e.choiceField("Slicing", &o.Slicing, dataset.Slicings())}
+	switch o.Slicing {
+	case "window":
+		fields = append(fields, e.lengthField("  before", &o.Before, "Time before the onset."), e.lengthField("  after", &o.After, "Time after the onset."))
+	case "prefixes":
+		fields = append(fields, e.lengthField("  step", &o.Step, "Each prefix is this much longer than the last."))
+	default:
+		fields = append(fields, e.lengthField("  padding", &o.Pad, "Extra sound on each side of the utterance."))
+	}
+	rate := "as recorded"
+	if o.Rate != 0 {
+		rate = overlap.Number(o.Rate) + " Hz"
+	}
+	return append(fields,
+		e.switchField("Channels", &o.Mono, "as recorded", "mono", "Mono is the mean of the channels."),
+		tui.Field{Name: "Sample rate", Value: rate, About: "Most speech models take 16,000 Hz.", Step: func(by int) tea.Cmd {
+			o.Rate = tui.Cycle(exportRates, o.Rate, by)
+			return e.replan()
+		}})
+}
+
+func (e *export) choiceField(name string, value *string, values []string) tui.Field {
+	return tui.Field{Name: name, Value: *value, About: aboutChoice(*value), Step: func(by int) tea.Cmd {
+		*value = tui.Cycle(values, *value, by)
+		e.dataset.NoClips = e.dataset.NoClips && e.dataset.ClipsOptional()
+		return e.replan()
+	}}
+}
+
+func (e *export) switchField(name string, on *bool, ifOff, ifOn, about string) tui.Field {
+	return tui.Field{Name: name, Value: either(*on, ifOn, ifOff), About: about, Step: func(int) tea.Cmd {
+		*on = !*on
+		return e.replan()
+	}}
+}
+
+func (e *export) lengthField(name string, length *time.Duration, about string) tui.Field {
+	return tui.Field{Name: name, Value: tui.Seconds(*length), About: about, Step: func(by int) tea.Cmd {
+		*length = tui.Nudge(exportLengths, *length/time.Millisecond, by) * time.Millisecond
+		return e.replan()
+	}}
+}
+
+func (e *export) labelField(label overlap.Label) tui.Field {
+	at := slices.Index(e.dataset.Labels, label.Name)
+	return tui.Field{
+		Name: label.Name, Value: either(at >= 0, "✓ included", "· left out"),
+		About: fmt.Sprintf("Whether items labelled %s go into the dataset.", label.Name),
+		Step: func(int) tea.Cmd {
+			if at >= 0 {
+				e.dataset.Labels = slices.Delete(slices.Clone(e.dataset.Labels), at, at+1)
+			} else {
+				e.dataset.Labels = append(e.dataset.Labels, label.Name)
+			}
+			return e.replan()
+		},
+	}
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,51 @@
+package screens
+
+import (
+	"overtalk/tui"
+)
+
+// helpFor lists a screen's keys, from the same actions that make them work.
+func (a *app) helpFor(s screen) screen {
+	actions := a.withCommon(s)
+	help := &page{app: a, title: "Keys", extra: []tui.Action{tui.Bind("?", "", "", a.back)}}
+	help.text = func(width int) []string {
+		if s == screen(a.review) {
+			return append(append(a.guide(width), ""), a.keyColumns(actions, width)...)
+		}
+		return a.keyColumns(actions, width)
+	}
+	return help
+}
+
+func (a *app) guide(width int) []string {
+	scheme, nameWidth := a.project.Scheme, 0
+	for _, label := range scheme.Labels {
+		nameWidth = max(nameWidth, min(width/3, tui.Width(label.Name)))
+	}
+	lines := []string{a.theme.Strong.Render(scheme.Question)}
+	for _, label := range scheme.Labels {
+		lead := a.theme.Strong.Render(label.Key) + " " + a.theme.Colour(label.Colour).Render(tui.Fit(label.Name, nameWidth)) + "  "
+		lines = append(lines, hanging(lead, label.Definition, width)...)
+	}
+	return lines
+}
+
+func (a *app) keyColumns(actions []tui.Action, width int) []string {
+	const columnWidth, mostColumns = 38, 3
+	keyWidth := 0
+	for _, action := range actions {
+		keyWidth = max(keyWidth, tui.Width(action.Shown))
+	}
+	var entries []string
+	for _, action := range actions {
+		if action.Help != "" {
+			entries = append(entries, a.theme.Title.Render(tui.Fit(action.Shown, keyWidth))+"  "+action.Help)
+		}
+	}
+	columns := max(1, min(mostColumns, width/columnWidth))
+	lines := make([]string, (len(entries)+columns-1)/columns)
+	for i, entry := range entries {
+		lines[i%len(lines)] += tui.Fit(entry, min(width/columns, columnWidth+8))
+	}
+	return lines
+}

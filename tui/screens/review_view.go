@@ -1,0 +1,127 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+const (
+	nameColumn  = 8  // the least width of speakers' names
+	widestName  = 16 // and the most
+	fixedRows   = 8  // header, progress, sentence, labels and the gaps between the parts
+	leastPlot   = 6
+	tallestPlot = 17
+)
+
+func (r *review) view(width, height int) []string {
+	item := r.item()
+	if item == nil {
+		return r.viewWithoutItem(width, height)
+	}
+	lines := []string{r.itemHeader(item, width), r.progress(width), ""}
+	return append(lines, r.itemView(item, width, height)...)
+}
+
+// itemView gives each part the same rows for every item, so that the eye can rest.
+func (r *review) itemView(item *project.Item, width, height int) []string {
+	labels := r.labelRows(item, width)
+	free := height - fixedRows - (len(labels) - 1)
+	plotRows := min(tallestPlot, max(leastPlot, (free+1)/2))
+	names := nameColumn
+	for _, speaker := range item.Conversation.Speakers {
+		names = max(names, min(widestName, tui.Width(speaker)+2))
+	}
+	return slices.Concat(
+		r.timeline(item, names, width, plotRows), []string{""},
+		r.transcript(item, names, width, free-plotRows), []string{""},
+		[]string{describe(item), ""},
+		labels)
+}
+
+func (r *review) itemHeader(item *project.Item, width int) string {
+	detail := fmt.Sprintf("rule %s · %s of %s", r.project.Settings.Rule.Name, overlap.Number(r.queue.Cursor+1), overlap.Number(len(r.queue.Items)))
+	clock := r.theme.Muted.Render(" · ") + overlap.Clock(item.Utterance().Start)
+	const title, state = len("overtalk . "), len("   . saved  ")
+	name := shortName(item.Recording.Name, width-title-tui.Width(clock+detail)-state)
+	return r.header(name+clock, detail, width)
+}
+
+// shortName gives up a name's first words before its first number, which tells recordings apart.
+func shortName(name string, width int) string {
+	words := strings.Fields(name)
+	number := slices.IndexFunc(words, func(word string) bool { return strings.ContainsAny(word, "0123456789") })
+	for ; number > 1 && tui.Width(name) > width; number-- {
+		words = words[1:]
+		name = strings.Join(words, " ")
+	}
+	if number >= 0 && tui.Width(strings.Join(words[:number+1], " ")) >= width {
+		return tui.ClipLeft(name, width)
+	}
+	return tui.Clip(name, width)
+}
+
+func (r *review) progress(width int) string {
+	q := r.queue
+	parts := []string{overlap.Number(q.Done) + " labelled"}
+	if perMinute := r.pace.PerMinute(); perMinute > 0 {
+		parts = append(parts, fmt.Sprintf("%.0f/min", perMinute))
+		if left := len(q.Items) - q.Done; left > 0 && r.project.Corpus.Done {
+			parts = append(parts, roughly(time.Duration(float64(left)/perMinute*float64(time.Minute)))+" to go")
+		}
+	}
+	if corpus := r.project.Corpus; !corpus.Done {
+		parts = append(parts, fmt.Sprintf("loading %d%%", 100*corpus.Loaded/max(1, corpus.Total)))
+	}
+	const figures = 42 // a bar that changed its length would seem to jump
+	text := strings.Join(parts, " · ")
+	bar := width - max(figures, tui.Width(text)+2)
+	return r.theme.Bar(q.Done, len(q.Items), bar) + tui.Right(r.theme.Muted.Render(text), width-bar)
+}
+
+func roughly(d time.Duration) string {
+	minutes := max(1, int(d.Round(time.Minute).Minutes()))
+	if minutes < 60 {
+		return fmt.Sprintf("%d min", minutes)
+	}
+	return fmt.Sprintf("%.1f h", d.Hours())
+}
+
+// describe says in words what the lanes show.
+func describe(item *project.Item) string {
+	u, held := item.Utterance(), item.Held()
+	if item.Holder == overlap.NoHolder {
+		return "By the transcript's times, nobody else is talking when " + u.Speaker + " starts."
+	}
+	outcome := "Both stop together."
+	if held.End > u.End {
+		outcome = held.Speaker + " goes on."
+	} else if held.End < u.End {
+		outcome = held.Speaker + " stops first."
+	}
+	return fmt.Sprintf("%s comes in %s into %s's talk, overlapping for %s. %s",
+		u.Speaker, tui.Seconds(u.Start-held.Start), held.Speaker, tui.Seconds(item.Overlap().Duration()), outcome)
+}
+
+// labelRows shows the label keys, with the item's own label picked out.
+func (a *app) labelRows(item *project.Item, width int) []string {
+	given, _ := a.project.Label(item)
+	rows := []string{""}
+	for _, label := range a.project.Scheme.Labels {
+		style := a.theme.Colour(label.Colour)
+		button := " " + a.theme.Strong.Render(label.Key) + " " + style.Render(label.Name) + "   "
+		if label.ID == given.ID {
+			button = style.Reverse(true).Bold(true).Render(" " + label.Key + " " + label.Name + " ✓ ")
+		}
+		if last := rows[len(rows)-1]; last != "" && tui.Width(last+button) > width {
+			rows = append(rows, "")
+		}
+		rows[len(rows)-1] += button + " "
+	}
+	return rows
+}

@@ -1,0 +1,98 @@
+package screens
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+)
+
+// job starts work that must be allowed to end before the program does.
+func (a *app) job(work func() then) tea.Cmd {
+	done := make(chan then, 1)
+	a.jobs.Go(func() { done <- work() })
+	return func() tea.Msg { return <-done }
+}
+
+// inTurn holds back whatever arrives during a save, so that a fast annotator's next key
+// meets the item that it was meant for.
+func (a *app) inTurn(step then) tea.Cmd {
+	if a.saving {
+		a.waiting = append(a.waiting, step)
+		return nil
+	}
+	return step()
+}
+
+// keyInTurn drops the keys typed ahead of a save that then fails: they were meant for the next item.
+func (a *app) keyInTurn(step then) tea.Cmd {
+	failures := a.failures
+	return a.inTurn(func() tea.Cmd {
+		if a.failures != failures {
+			return nil
+		}
+		return step()
+	})
+}
+
+// write runs a write to the store off the screen's goroutine, and saved only once it is on the disk.
+func (a *app) write(what string, work func() error, saved then) tea.Cmd {
+	a.saving = true
+	return a.job(func() then {
+		err := work()
+		return func() tea.Cmd {
+			var cmds []tea.Cmd
+			if a.saving, a.status.unsaved = false, err != nil; err != nil {
+				a.failures++
+				a.status.fail(fmt.Errorf("%s not saved: %w. Put that right, then press the key again", what, err))
+			} else {
+				a.status.failure, a.status.saved = "", true
+				cmds = append(cmds, saved())
+			}
+			for len(a.waiting) > 0 && !a.saving {
+				step := a.waiting[0]
+				a.waiting = a.waiting[1:]
+				cmds = append(cmds, step())
+			}
+			return tea.Batch(cmds...)
+		}
+	})
+}
+
+func (a *app) save(what string, change *project.Change, saved then) tea.Cmd {
+	return a.write(what, change.Save, func() tea.Cmd {
+		a.queue.Apply(change)
+		return saved()
+	})
+}
+
+func (a *app) undo() tea.Cmd { return a.toggle("Undo", "Undone", a.project.Undoing()) }
+
+func (a *app) redo() tea.Cmd { return a.toggle("Redo", "Redone", a.project.Redoing()) }
+
+func (a *app) retract() tea.Cmd {
+	return a.toggle("Undo", "A held key labels one item. Taken back", a.project.Retracting())
+}
+
+// toggle shows the item that an undo or redo was about.
+func (a *app) toggle(what, done string, change *project.Change) tea.Cmd {
+	if change == nil {
+		a.status.note = what + ": nothing left."
+		return nil
+	}
+	return a.save(what, change, func() tea.Cmd {
+		a.status.note = done + ": " + change.Describe() + "."
+		if len(change.Items) == 0 || !a.queue.MoveTo(change.Items[0]) {
+			return nil
+		}
+		a.wandered = false
+		return a.review.arrive()
+	})
+}
+
+// nameOf is how notes refer to an item.
+func nameOf(item *project.Item) string {
+	return item.Utterance().Speaker + " at " + overlap.Clock(item.Utterance().Start)
+}

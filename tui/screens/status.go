@@ -1,0 +1,115 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/tui"
+)
+
+// status is what the two lines above the keys have to say.
+type status struct {
+	failure  string   // stays until it is put right or dismissed
+	note     string   // lasts until the next key
+	warnings []string // about the files; they stay until read
+	read     bool
+	saved    bool
+	unsaved  bool
+}
+
+func (s *status) fail(err error) { s.failure = overlap.Printable(err.Error()) + "." }
+
+func (s *status) warn(warnings []string) {
+	for i, warning := range warnings {
+		warnings[i] = overlap.Printable(warning)
+	}
+	s.read = s.read && slices.Equal(warnings, s.warnings)
+	s.warnings = warnings
+}
+
+func (s *status) dismiss() tea.Cmd {
+	s.read = s.read || s.failure == ""
+	s.failure = ""
+	return nil
+}
+
+func (a *app) statusLines(width int) []string {
+	t, s := a.theme, a.status
+	if a.prompt != nil {
+		return a.prompt.view(width)
+	}
+	if s.failure != "" {
+		return overTwoLines("✗ "+s.failure, width, t.Error.Render)
+	}
+	var lines []string
+	if s.note != "" {
+		lines = append(lines, t.Muted.Render(s.note))
+	}
+	if a.top() != screen(a.review) {
+		return append(make([]string, statusRows-len(lines)), lines...)
+	}
+	if len(s.warnings) > 0 && !s.read {
+		lines = append(lines, a.alert(s.warnings[0], len(s.warnings)-1, width))
+	}
+	if silence := a.review.silence(); silence != "" {
+		lines = append(lines, a.alert(silence, 0, width))
+	}
+	lines = append(make([]string, statusRows), lines...)
+	return lines[len(lines)-statusRows:]
+}
+
+// alert fits a warning on one line, and points to the rest of it.
+func (a *app) alert(text string, others, width int) string {
+	t, text := a.theme, "⚠ "+text
+	switch {
+	case others > 0:
+		return tui.Spread(t.Warning.Render(text), t.Strong.Render("!")+t.Muted.Render(fmt.Sprintf(" %d more", others)), width)
+	case tui.Width(text) > width:
+		return tui.Spread(t.Warning.Render(text), t.Strong.Render("!")+t.Muted.Render(" more"), width)
+	}
+	return t.Warning.Render(text)
+}
+
+func overTwoLines(text string, width int, style func(...string) string) []string {
+	lines := tui.Wrap(text, width)
+	if len(lines) == 1 {
+		return []string{"", style(text)}
+	}
+	return []string{style(lines[0]), style(strings.Join(lines[1:], " "))}
+}
+
+// notices shows every warning in full.
+func (a *app) notices() tea.Cmd {
+	notices := slices.Clone(a.status.warnings)
+	if silence := a.review.silence(); silence != "" {
+		notices = append(notices, silence)
+	}
+	if a.status.failure != "" {
+		notices = append(notices, a.status.failure)
+	}
+	a.status.read = true
+	return a.open(&page{app: a, title: "Notices", text: func(width int) []string {
+		if len(notices) == 0 {
+			return []string{"Nothing is wrong."}
+		}
+		var lines []string
+		for _, notice := range notices {
+			lines = append(append(lines, hanging(a.theme.Warning.Render("⚠ "), notice, width)...), "")
+		}
+		return lines
+	}})
+}
+
+// hanging wraps text beside a lead, such as a bullet or a name.
+func hanging(lead, text string, width int) []string {
+	lines := tui.Wrap(text, width-tui.Width(lead))
+	for i := range lines {
+		lines[i] = lead + lines[i]
+		lead = tui.Spaces(tui.Width(lead))
+	}
+	return lines
+}

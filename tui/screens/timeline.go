@@ -1,0 +1,96 @@
+package screens
+
+import (
+	"slices"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+	"overtalk/tui/plot"
+)
+
+// drawing keeps the picture of a sound, which is too slow to make for every move of the playhead.
+type drawing struct {
+	sound *sound
+	axis  plot.Axis
+	rows  []plot.Row
+}
+
+// timeline draws the speakers' lanes and the sound on one time axis.
+func (r *review) timeline(item *project.Item, names, width, height int) []string {
+	const leastSound, ruler = 2, 1
+	t := &r.theme
+	axis := plot.Axis{Span: r.ear.window(item), Columns: width - names}
+	speakers := laneSpeakers(item, axis.Span, height-leastSound-ruler)
+
+	var rows []plot.Row
+	var lines []string
+	for _, speaker := range speakers {
+		rows = append(rows, r.lane(item, speaker, axis))
+		lines = append(lines, t.Speaker(speaker, item.Conversation.Speakers).Render(tui.Clip(speaker, names-1)))
+	}
+	rows = append(rows, r.soundRows(item, axis, height-len(speakers)-ruler)...)
+	rows = append(rows, axis.Ruler(item.Utterance().Start, item.Overlap(), &t.Muted, &t.Accent))
+	if r.ear.state.Playing && r.ear.item == item {
+		axis.Playhead(rows, r.ear.state.Position, &t.Strong)
+	}
+	lines = tui.Rows(lines, len(rows))
+	for i, row := range rows {
+		lines[i] = tui.Fit(lines[i], names) + row.String()
+	}
+	return lines
+}
+
+// laneSpeakers keeps the recording's order. Where lanes are short, they go to those who matter.
+func laneSpeakers(item *project.Item, window overlap.Span, most int) []string {
+	all := item.Conversation.Speakers
+	if len(all) <= most {
+		return all
+	}
+	wanted := []string{item.Utterance().Speaker}
+	candidates := append([]overlap.Utterance{item.Held()}, item.Conversation.During(window)...)
+	for _, u := range candidates {
+		if len(wanted) < most && u.Speaker != "" && !slices.Contains(wanted, u.Speaker) {
+			wanted = append(wanted, u.Speaker)
+		}
+	}
+	return tui.Rows(slices.DeleteFunc(slices.Clone(all), func(s string) bool { return !slices.Contains(wanted, s) }), most)
+}
+
+func (r *review) lane(item *project.Item, speaker string, axis plot.Axis) plot.Row {
+	row, style := axis.NewRow(), r.theme.Speaker(speaker, item.Conversation.Speakers)
+	for _, u := range item.Conversation.During(axis.Span) {
+		if u.Speaker == speaker && u.Span != item.Utterance().Span {
+			axis.Stroke(row, u.Span, &style)
+		}
+	}
+	if held := item.Held(); item.Holder != overlap.NoHolder && held.Speaker == speaker {
+		axis.Block(row, held.Span, &style)
+	}
+	if item.Utterance().Speaker == speaker {
+		axis.Block(row, item.Span, &style)
+	}
+	return row
+}
+
+func (r *review) soundRows(item *project.Item, axis plot.Axis, height int) []plot.Row {
+	s, rows := r.ear.current, make([]plot.Row, height)
+	if !s.ready || r.ear.item != item {
+		for i := range rows {
+			rows[i] = axis.NewRow()
+		}
+		if item.Recording.Audio == "" || s.err != nil {
+			const words = "· · ·  no audio  · · ·"
+			rows[height/2].Put((axis.Columns-tui.Width(words))/2, words, &r.theme.Muted)
+		}
+		return rows
+	}
+	if d := &r.drawing; d.sound != s || d.axis != axis || len(d.rows) != height {
+		*d = drawing{s, axis, axis.Waveform(s.clip, height, &r.theme.Muted)}
+	}
+	for i, row := range r.drawing.rows {
+		rows[i] = slices.Clone(row)
+	}
+	axis.Tint(rows, item.Overlap(), &r.theme.Accent)
+	return rows
+}

@@ -1,0 +1,103 @@
+package screens
+
+import (
+	"slices"
+	"strings"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+const (
+	onsetMark     = "┃"
+	estimatedMark = "≈" + onsetMark
+	widestText    = 110 // longer lines are hard to read
+)
+
+// transcript shows the talk round an item. The item always starts on the same row,
+// and the holder is always in view above it, however much was said in between.
+func (r *review) transcript(item *project.Item, names, width, height int) []string {
+	width = min(width, names+widestText)
+	aboveRows := (height + 1) / 2
+	// context shows another utterance in the rows that are left: its end, or else its start.
+	context := func(index, rows int, end bool) []string {
+		u, round := item.Conversation.Utterances[index], 0
+		text := tui.Wrap(wording(u), width-names-6)
+		if end {
+			round = len(text) - 1
+		}
+		return r.said(item, u, "  ", excerptLines(text, round, rows), names, r.theme.Muted.Render)
+	}
+
+	var holder, above []string
+	if item.Holder != overlap.NoHolder {
+		holder = r.holderLines(item, names, width, aboveRows)
+	}
+	for index := item.Index - 1; index > item.Holder && len(holder)+len(above) < aboveRows; index-- {
+		above = append(context(index, aboveRows-len(holder)-len(above), true), above...)
+	}
+	above = slices.Concat(holder, above)
+	for index := item.Holder - 1; index >= 0 && len(above) < aboveRows; index-- {
+		above = append(context(index, aboveRows-len(above), true), above...)
+	}
+
+	belowRows := height - aboveRows
+	own := excerptLines(tui.Wrap(wording(*item.Utterance()), width-names-6), 0, max(1, belowRows))
+	below := r.said(item, *item.Utterance(), "▸ ", own, names, r.theme.Strong.Render)
+	for index := item.Index + 1; index < len(item.Conversation.Utterances) && len(below) < belowRows; index++ {
+		below = append(below, context(index, belowRows-len(below), false)...)
+	}
+	return tui.Rows(slices.Concat(make([]string, aboveRows-len(above)), above, below), height)
+}
+
+// holderLines marks where the other voice lands, and keeps that place in view.
+func (r *review) holderLines(item *project.Item, names, width, rows int) []string {
+	held, text, mark := item.Held(), wording(item.Held()), estimatedMark
+	if held.Text != "" {
+		before, after, exact := held.SplitAt(item.Utterance().Start)
+		if exact {
+			mark = onsetMark
+		}
+		text = strings.TrimSpace(overlap.Readable(before) + " " + mark + " " + overlap.Readable(after))
+	}
+	lines := tui.Wrap(text, width-names-6)
+	lines = excerptLines(lines, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, onsetMark) }), rows)
+	marker := r.theme.Speaker(item.Utterance().Speaker, item.Conversation.Speakers).Bold(true)
+	return r.said(item, held, "▸ ", lines, names, func(line ...string) string {
+		return strings.Replace(line[0], mark, marker.Render(mark), 1)
+	})
+}
+
+// excerptLines keeps so many lines round one of them, and shows where the rest were cut.
+func excerptLines(lines []string, round, keep int) []string {
+	if len(lines) <= keep {
+		return lines
+	}
+	first := max(0, min(round-keep/2, len(lines)-keep))
+	kept := slices.Clone(lines[first : first+keep])
+	if first > 0 {
+		kept[0] = "… " + kept[0]
+	}
+	if first+keep < len(lines) {
+		kept[keep-1] += " …"
+	}
+	return kept
+}
+
+func (r *review) said(item *project.Item, u overlap.Utterance, pointer string, text []string, names int, style func(...string) string) []string {
+	lead := r.theme.Speaker(u.Speaker, item.Conversation.Speakers).Render(pointer + tui.Fit(u.Speaker, names-1) + " ")
+	lines := make([]string, len(text))
+	for i, line := range text {
+		lines[i], lead = lead+style(line), tui.Spaces(names+2)
+	}
+	return lines
+}
+
+// wording stands in for the text where a transcript has only times.
+func wording(u overlap.Utterance) string {
+	if u.Text == "" {
+		return "(" + overlap.Clock(u.Start) + ", speaks for " + tui.Seconds(u.Duration()) + ")"
+	}
+	return overlap.Readable(u.Text)
+}
