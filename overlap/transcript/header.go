@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -116,6 +117,20 @@ func (h header) checkComplete(names []string, separator byte) error {
 		return ErrNotTranscript
 	}
 	return nil
+}
+
+// readUnitsRow passes over a second header row, if there is one, and takes the times' units from it.
+func (h *header) readUnitsRow(row *rows) {
+	units := *row
+	if !units.next() || strings.ContainsFunc(units.raw, unicode.IsDigit) {
+		return
+	}
+	start := findTime([]string{"start" + letters(units.at(h.start.index))}, startNames)
+	end := findTime([]string{"end" + letters(units.at(h.end.index))}, endNames)
+	if start.index != absent && end.index != absent && units.at(h.start.index) != "" {
+		h.start.unit, h.end.unit = cmp.Or(start.unit, h.start.unit), cmp.Or(end.unit, h.end.unit)
+		*row = units
+	}
 }
 
 func letters(title string) string {

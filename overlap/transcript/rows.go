@@ -6,12 +6,13 @@ import "strings"
 // doubling those inside, and leaves spaces after them, at which that reader runs on into later rows.
 // Here a cell is quoted only if its quotes close properly; otherwise they are part of its text.
 type rows struct {
-	rest      string
-	separator byte // a space stands for any run of spaces
-	line      int  // on which the current row begins
-	lines     int  // passed so far
-	cells     []string
-	raw       string // the current row as written
+	rest       string
+	separator  byte // a space stands for any run of spaces
+	openColumn int  // if not 0, the column that runs to the end of its line
+	line       int  // on which the current row begins
+	lines      int  // passed so far
+	cells      []string
+	raw        string // the current row as written
 }
 
 // next moves to the next row. It gives up on one that passes the limit, which the length of raw shows.
@@ -23,7 +24,11 @@ func (r *rows) next() bool {
 	text, at := r.rest, 0
 	for more := true; more; at++ {
 		var cell string
-		cell, at = r.cell(text, at)
+		separator := r.separator
+		if r.openColumn > 0 && len(r.cells) == r.openColumn {
+			separator = '\n'
+		}
+		cell, at = cutCell(text, at, separator)
 		r.cells = append(r.cells, strings.TrimSpace(cell))
 		more = at < len(text) && text[at] != '\n' && at <= maxLineBytes
 	}
@@ -33,24 +38,24 @@ func (r *rows) next() bool {
 	return true
 }
 
-// cell reads from text[at], and gives the place of the separator or line end that follows.
-func (r *rows) cell(text string, at int) (string, int) {
+// cutCell reads from text[at], and gives the place of the separator or line end that follows.
+func cutCell(text string, at int, separator byte) (string, int) {
 	for at < len(text) && text[at] == ' ' {
 		at++
 	}
 	if at < len(text) && text[at] == '"' {
-		if cell, end, ok := r.quoted(text, at+1); ok {
+		if cell, end, ok := cutQuoted(text, at+1, separator); ok {
 			return cell, end
 		}
 	}
 	end := at
-	for end < len(text) && text[end] != r.separator && text[end] != '\n' {
+	for end < len(text) && text[end] != separator && text[end] != '\n' {
 		end++
 	}
 	return text[at:end], end
 }
 
-func (r *rows) quoted(text string, from int) (cell string, end int, ok bool) {
+func cutQuoted(text string, from int, separator byte) (cell string, end int, ok bool) {
 	for end = from; ; end += 2 {
 		quote := strings.IndexByte(text[end:], '"')
 		if quote < 0 {
@@ -61,7 +66,7 @@ func (r *rows) quoted(text string, from int) (cell string, end int, ok bool) {
 		}
 	}
 	cell = text[from:end]
-	for end++; end < len(text) && text[end] != r.separator && text[end] != '\n'; end++ {
+	for end++; end < len(text) && text[end] != separator && text[end] != '\n'; end++ {
 		if text[end] != ' ' && text[end] != '\r' {
 			return "", 0, false
 		}

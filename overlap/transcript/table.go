@@ -21,6 +21,10 @@ func (table) read(text string, out *collector) error {
 	if err != nil {
 		return err
 	}
+	if row.separator == ' ' && h.text == len(h.titles)-1 {
+		row.openColumn = h.text
+	}
+	h.readUnitsRow(row)
 	out.expectLines(row.rest)
 	survey := timeSurvey{header: h}
 	for row.next() {
@@ -44,9 +48,12 @@ func (table) read(text string, out *collector) error {
 	return survey.settle(out)
 }
 
-// isFiller reports whether a row is no utterance: empty, a note, or the header over again.
+// isFiller reports whether a row is no utterance: empty, a note, a total, or the header over again.
 func (h header) isFiller(row *rows) bool {
 	start, end := row.at(h.start.index), row.at(h.end.index)
+	if speaker := row.at(h.speaker); row.at(h.text) == "" && (strings.EqualFold(speaker, "total") || strings.EqualFold(speaker, "sum")) {
+		return true
+	}
 	if start != "" && end != "" {
 		return strings.EqualFold(end, h.titles[h.end.index])
 	}
@@ -80,11 +87,8 @@ func (c timeColumn) parse(row *rows) (time.Duration, error) {
 func (h header) textOf(row *rows) (string, error) {
 	text := row.at(h.text)
 	if width := row.width(); width > len(h.titles) {
-		if row.separator != ' ' || h.text != len(h.titles)-1 {
-			return "", fmt.Errorf("the row has %d cells but the header has %d; name every column, and put quotes around a cell that holds %q",
-				width, len(h.titles), row.separator)
-		}
-		text = strings.Join(row.cells[h.text:width], " ")
+		return "", fmt.Errorf("the row has %d cells but the header has %d; name every column, and put quotes around a cell that holds %q",
+			width, len(h.titles), row.separator)
 	}
 	if _, later, wraps := strings.Cut(text, "\n"); wraps && timedRow.MatchString(later) {
 		return "", errors.New("a quote is left open and takes in the rows below; close it")
@@ -100,7 +104,7 @@ func unwrap(text string) string {
 		if !opens || !closes {
 			continue
 		}
-		next := strings.IndexAny(inner, `"“”`)
+		next := strings.Index(inner, quotes[1])
 		if next <= 0 || inner[next-1] == ' ' {
 			return inner
 		}

@@ -1,12 +1,15 @@
 package transcript
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxTime is later than any recording ends, and early enough that sums of times cannot overflow.
@@ -33,7 +36,7 @@ func parseTime(cell string, unit time.Duration) (time.Duration, error) {
 	}
 	switch {
 	case cell == "":
-		return 0, fmt.Errorf("a time is missing; fill it in or delete the row")
+		return 0, errors.New("a time is missing; fill it in or delete the row")
 	case !ok || t < 0 || t > maxTime:
 		return 0, fmt.Errorf("%.40q is not a time in a recording; write seconds (83.5) or a clock time (01:23.5)", cell)
 	}
@@ -67,7 +70,7 @@ func parseNumber(cell string, unit time.Duration) (time.Duration, bool) {
 
 // parseDressed reads a time in what spreadsheets and typists put around one.
 func parseDressed(cell string, unit time.Duration) (time.Duration, bool) {
-	cell = dayZero.ReplaceAllString(strings.Trim(cell, `'="[]() `), "")
+	cell = dayZero.ReplaceAllString(strings.Trim(norm.NFKC.String(cell), `'="[]() `), "")
 	if parts := twelveHour.FindStringSubmatch(cell); parts != nil {
 		hour, _ := strconv.Atoi(parts[1])
 		if hour %= 12; strings.EqualFold(parts[3], "p") {

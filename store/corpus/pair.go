@@ -3,14 +3,10 @@ package corpus
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"overtalk/overlap"
 )
-
-// mostRivals bounds how many files are weighed against each other. Among more, a match is luck.
-const mostRivals = 16
 
 // A pairer finds each recording's audio: by the user's word, then by name, then by a careful guess.
 //
@@ -103,74 +99,6 @@ func (p *pairer) pairAsChosen(g *group, owners map[string]*group) bool {
 	return false
 }
 
-func (p *pairer) pairByName(g *group) bool {
-	for _, s := range g.copies {
-		found := ""
-		if s.alone {
-			found = p.audioNamed(g, s.file, p.byFileName)
-		}
-		if found == "" && !s.goesByFileName() {
-			found = p.audioNamed(g, s.claim(), p.byAnyName)
-		}
-		if found != "" {
-			p.attach(g, found)
-			return true
-		}
-	}
-	return false
-}
-
-// audioNamed is the one nearest audio file with the claim's name, if no other transcript has as good a right to it.
-func (p *pairer) audioNamed(g *group, claim file, rivals *index) string {
-	candidates := p.shelf.playable.nearest(claim.key, claim.folder)
-	if len(candidates) > 1 && len(candidates) <= mostRivals {
-		candidates = p.narrow(g, claim, candidates)
-	}
-	if len(candidates) != 1 {
-		return ""
-	}
-	found := candidates[0]
-	if found.folder == claim.folder || (p.done() || rivals == p.byFileName) && p.hasBestRight(g, claim, found, rivals) {
-		return found.path
-	}
-	return ""
-}
-
-// narrow chooses among equally near audio files, by their exact name and then by their length.
-func (p *pairer) narrow(g *group, claim file, candidates []file) []file {
-	if exact := filter(candidates, func(f file) bool { return strings.EqualFold(stem(f.path), stem(claim.path)) }); len(exact) > 0 {
-		candidates = exact
-	}
-	if len(candidates) == 1 {
-		return candidates
-	}
-	return filter(candidates, func(f file) bool { return p.shelf.fits(f.path, g.Conversation.End) })
-}
-
-// hasBestRight reports whether the claim is among the nearest to audio in another folder,
-// and any as near from a third folder are copies or cannot be that long.
-func (p *pairer) hasBestRight(g *group, claim, found file, rivals *index) bool {
-	nearest := rivals.nearest(claim.key, found.folder)
-	if len(nearest) > mostRivals || !slices.Contains(nearest, claim) {
-		return false
-	}
-	return !slices.ContainsFunc(nearest, func(rival file) bool {
-		if rival.folder == claim.folder || g.holds(rival) {
-			return false
-		}
-		if rival.outside { // out of scope, and most likely a copy
-			return !p.shelf.fits(found.path, g.Conversation.End)
-		}
-		r, read := p.read[rival.path]
-		return !read || r.broken() || !p.shelf.fits(found.path, g.Conversation.End) ||
-			slices.ContainsFunc(r.sources, func(s *source) bool { return p.shelf.fits(found.path, s.End) })
-	})
-}
-
-func (g *group) holds(f file) bool {
-	return slices.ContainsFunc(g.copies, func(s *source) bool { return s.file.path == f.path })
-}
-
 func (p *pairer) attach(g *group, relative string) {
 	const rounding = 100 * time.Millisecond
 	probe := p.shelf.probe(relative)
@@ -203,7 +131,3 @@ func (p *pairer) whyUnpaired(g *group) string {
 }
 
 func pairFlag(g *group) string { return `--pair "` + g.Name + `=AUDIO"` }
-
-func filter[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(x T) bool { return !keep(x) })
-}
