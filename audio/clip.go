@@ -58,6 +58,12 @@ func (c Clip) offset(t time.Duration) int64 {
 	return min(SampleIndex(t, c.Rate)-SampleIndex(c.Start, c.Rate), int64(c.Frames()))
 }
 
+// Channel is one channel alone, counted from 0. It shares the clip's samples.
+func (c Clip) Channel(i int) Clip {
+	c.Channels = c.Channels[i : i+1 : i+1]
+	return c
+}
+
 // Mono is the mean of the channels.
 func (c Clip) Mono() Clip {
 	if len(c.Channels) <= 1 {

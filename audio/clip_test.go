@@ -115,3 +115,11 @@ func TestSilenceStaysSilent(t *testing.T) {
 		}
 	}
 }
+
+func TestChannelKeepsItsTimesAndSharesItsSamples(t *testing.T) {
+	clip := audio.Clip{Rate: 8000, Start: time.Minute, Channels: [][]float32{{1, 2}, {3, 4}, {5, 6}}}
+	got := clip.Channel(1)
+	if len(got.Channels) != 1 || &got.Channels[0][0] != &clip.Channels[1][0] || got.Start != clip.Start || got.End() != clip.End() {
+		t.Errorf("got %v", got)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,9 +19,19 @@ const (
 	patience = 3 * time.Second
 	// closeGrace lets an outside player be killed before the program exits, yet a hung device cannot hold up quitting.
 	closeGrace = 200 * time.Millisecond
+	// loopGap tells the ear that the clip has begun again.
+	loopGap = 400 * time.Millisecond
 )
 
-var errServerLost = errors.New("the sound server stopped answering; trying again")
+var (
+	errServerLost = errors.New("the sound server stopped answering; trying again")
+	errOverSSH    = errors.New("over SSH; run overtalk help ssh")
+)
+
+// absentError says that this machine offers nothing to play through.
+type absentError string
+
+func (e absentError) Error() string { return string(e) }
 
 // An output is somewhere for sound to go. Its errors are single clauses for the status line.
 type output interface {
@@ -29,6 +40,12 @@ type output interface {
 	// lost is closed when the output has to be connected again. It is nil if that cannot happen.
 	lost() <-chan struct{}
 	close()
+}
+
+// Manner is how a clip is played.
+type Manner struct {
+	Speed float64 // from 0.5 to 2, with no change of pitch; 0 means 1
+	Loop  bool    // repeat, after a short gap, until stopped or replaced
 }
 
 // Status is what the player is doing.
@@ -70,8 +87,8 @@ func New(command string) (*Player, error) {
 }
 
 // Play replaces whatever is sounding with a levelled clip, which the caller must not change afterwards.
-func (p *Player) Play(clip audio.Clip) {
-	next := newVoice(p, clip)
+func (p *Player) Play(clip audio.Clip, manner Manner) {
+	next := newVoice(p, clip, manner)
 	if clip.Frames() == 0 {
 		next.cancel()
 	}
@@ -146,7 +163,7 @@ func (p *Player) run(connect func() (output, error)) {
 func (p *Player) serve(out output) {
 	for {
 		if v := p.pending(); v != nil {
-			if err := out.play(v); err != nil {
+			if err := v.playOn(out); err != nil {
 				p.report(err)
 			}
 			v.cancel()
@@ -180,7 +197,16 @@ func (p *Player) pending() *voice {
 func (p *Player) report(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.err = err
+	p.err = explain(err)
+}
+
+// explain replaces advice about this machine's sound, when the listener sits at another.
+func explain(err error) error {
+	_, absent := errors.AsType[absentError](err)
+	if absent && (os.Getenv("SSH_CONNECTION") != "" || os.Getenv("SSH_TTY") != "") {
+		return errOverSSH
+	}
+	return err
 }
 
 // signal wakes the reader of a channel with room for one, without waiting.

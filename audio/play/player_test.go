@@ -44,7 +44,12 @@ func readClip(t *testing.T, path string, start, end time.Duration) audio.Clip {
 
 func playToEnd(t *testing.T, player *Player, clip audio.Clip) Status {
 	t.Helper()
-	player.Play(clip)
+	player.Play(clip, Manner{})
+	return waitForEnd(t, player)
+}
+
+func waitForEnd(t *testing.T, player *Player) Status {
+	t.Helper()
 	testenv.Eventually(t, "the clip to end", func() bool { return !player.Status().Playing })
 	return player.Status()
 }

@@ -89,7 +89,8 @@ func feedAndWait(cmd *exec.Cmd, v *voice) error {
 }
 
 func feed(stdin io.Writer, v *voice) error {
-	header := audio.PCM16Header(audio.Info{Rate: v.clip.Rate, Channels: pcmFormat.NumChannels, Frames: int64(v.clip.Frames())})
+	frames := int64(stretchedFrames(v.clip, v.manner.Speed))
+	header := audio.PCM16Header(audio.Info{Rate: v.clip.Rate, Channels: pcmFormat.NumChannels, Frames: frames})
 	if _, err := stdin.Write(header); err != nil {
 		return err
 	}

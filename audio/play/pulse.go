@@ -23,8 +23,8 @@ const (
 )
 
 var (
-	errServerRefused = errors.New("the sound server refused us; check its cookie, or use --player")
-	errNoDevice      = errors.New("no sound device; connect one, or use --player")
+	errServerRefused = absentError("the sound server refused us; check its cookie, or use --player")
+	errNoDevice      = absentError("no sound device; connect one, or use --player")
 )
 
 // pulse is a PulseAudio or PipeWire server. Each clip has its own stream, at its own rate.

@@ -2,6 +2,8 @@ package play
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"io"
 	"math"
 	"net"
@@ -69,15 +71,57 @@ func TestShortClipsAreHeardAndEnd(t *testing.T) {
 	}
 }
 
+func TestAToneIsHeardAtItsPitchAtAnySpeed(t *testing.T) {
+	recorder := startPulse(t).Record()
+	player, clip := newPlayer(t, ""), tone(440, 600*ms)
+	for _, speed := range []float64{0.5, 2} {
+		from := recorder.WaitForSilence()
+		player.Play(clip, Manner{Speed: speed})
+		status := waitForEnd(t, player)
+		recorder.WaitForSound(from)
+		to := recorder.WaitForSilence()
+		hertz, seconds := measureTone(recorder.Samples()[from:to], testenv.RecorderRate)
+		t.Logf("at %v times: %.1f Hz for %.3f s, ending at %v", speed, hertz, seconds, status.Position)
+		if math.Abs(hertz-440) > 2 || math.Abs(seconds-0.6/speed) > 0.015 || status.Position != clip.End() {
+			t.Fail()
+		}
+	}
+}
+
+func TestALoopComesRoundAfterAGap(t *testing.T) {
+	recorder := startPulse(t).Record()
+	player, clip := newPlayer(t, ""), tone(440, 150*ms)
+	player.Play(clip, Manner{Speed: 0.5, Loop: true})
+	recorder.WaitForSound(0)
+	testenv.Eventually(t, "the end of the round", func() bool { return player.Status().Position == clip.End() })
+	gap := recorder.WaitForSilence()
+	testenv.Eventually(t, "the playhead to go back", func() bool { return player.Status().Position < clip.End() })
+	recorder.WaitForSound(gap)
+	if status := player.Status(); !status.Playing || status.Position < clip.Start {
+		t.Errorf("in the second round: %+v", status)
+	}
+}
+
+func TestNoSoundOverSSHPointsToTheRecipe(t *testing.T) {
+	startPulse(t).Stop()
+	t.Setenv("SSH_TTY", "")
+	for connection, want := range map[string]error{"": errNoServer, "::1 50000 ::1 22": errOverSSH} {
+		t.Setenv("SSH_CONNECTION", connection)
+		if got := playToEnd(t, newPlayer(t, ""), tone(440, ms)).Err; !errors.Is(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
 func TestOnlyTheLastOfManyClipsSoundsUntilStopped(t *testing.T) {
 	recorder := startPulse(t).Record()
 	player := newPlayer(t, "")
 	old, last := tone(300, time.Minute), tone(1000, time.Minute)
 	for i := range 100 {
-		player.Play(old)
+		player.Play(old, Manner{})
 		time.Sleep(time.Duration(i%4) * ms)
 	}
-	player.Play(last)
+	player.Play(last, Manner{})
 	testenv.Eventually(t, "the playhead to move", func() bool { return player.Status().Position > last.Start+100*ms })
 	heard := recorder.Wait(200 * ms)
 	if right, wrong := match(heard, tone(1000, 50*ms)), match(heard, tone(300, 50*ms)); right < 0.99 || wrong > 0.1 {
@@ -101,7 +145,7 @@ func TestAServerThatComesAndGoesIsPickedUp(t *testing.T) {
 		server.Start()
 		waitForError(t, player, false)
 		recorder := server.Record()
-		player.Play(tone(440, time.Minute))
+		player.Play(tone(440, time.Minute), Manner{})
 		recorder.WaitForSound(0)
 		server.Stop()
 		waitForError(t, player, true)
@@ -112,7 +156,7 @@ func TestAFrozenServerBlocksNoCaller(t *testing.T) {
 	server := startPulse(t)
 	server.Signal(syscall.SIGSTOP)
 	player := newPlayer(t, "")
-	player.Play(tone(440, time.Minute))
+	player.Play(tone(440, time.Minute), Manner{})
 	if status := player.Status(); !status.Playing || status.Sounded {
 		t.Fatalf("while connecting: %+v", status)
 	}
@@ -120,7 +164,7 @@ func TestAFrozenServerBlocksNoCaller(t *testing.T) {
 	testenv.Eventually(t, "the waiting clip", func() bool { return player.Status().Sounded })
 
 	server.Signal(syscall.SIGSTOP)
-	player.Play(tone(440, time.Minute))
+	player.Play(tone(440, time.Minute), Manner{})
 	waitForError(t, player, true)
 	server.Signal(syscall.SIGCONT)
 	waitForError(t, player, false)
@@ -178,14 +222,20 @@ func TestPulseAddress(t *testing.T) {
 
 // BenchmarkFirstSound times Play to the first sample back from the server, which includes the recorder's own delay.
 func BenchmarkFirstSound(b *testing.B) {
+	for _, speed := range []float64{1, 0.5, 2} {
+		b.Run(fmt.Sprint("speed=", speed), func(b *testing.B) { timeFirstSound(b, Manner{Speed: speed}) })
+	}
+}
+
+func timeFirstSound(b *testing.B, manner Manner) {
 	recorder := startPulse(b).Record()
-	player, clip := newPlayer(b, ""), tone(1000, 5*time.Second)
+	player, clip := newPlayer(b, ""), tone(1000, time.Minute)
 	var delays []time.Duration
 	for b.Loop() {
 		from := recorder.WaitForSilence()
 		time.Sleep(time.Duration(len(delays)%10) * ms / 2) // to fall anywhere in the server's cycle
 		asked := time.Now()
-		player.Play(clip)
+		player.Play(clip, manner)
 		_, arrived := recorder.WaitForSound(from)
 		delays = append(delays, arrived.Sub(asked))
 		player.Stop()
@@ -204,7 +254,7 @@ func TestAServerWithNoDeviceIsReported(t *testing.T) {
 		}
 	}
 	player, clip := newPlayer(t, ""), tone(440, 20*ms)
-	player.Play(tone(440, time.Minute))
+	player.Play(tone(440, time.Minute), Manner{})
 	testenv.Eventually(t, "sound", func() bool { return player.Status().Sounded })
 	pactl("unload-module", "module-null-sink")
 	waitForError(t, player, true)

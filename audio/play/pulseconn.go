@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"io"
 	"net"
 	"os"
@@ -23,7 +22,7 @@ import (
 // The library's own Connect cannot be used: it panics if the server hangs up during the handshake,
 // and gives no way to bound a write or to keep unknown messages from being printed.
 
-var errNoServer = errors.New("no sound server; start PulseAudio or PipeWire, or use --player")
+var errNoServer = absentError("no sound server; start PulseAudio or PipeWire, or use --player")
 
 // dialPulse connects to the first server in PULSE_SERVER that answers, or else to the user's own.
 func dialPulse() (*pulseConn, error) {

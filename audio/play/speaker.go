@@ -3,7 +3,6 @@
 package play
 
 import (
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +18,7 @@ const (
 	upsampleQuality = 4
 )
 
-var errNoSpeaker = errors.New("no sound device; connect one and restart")
+var errNoSpeaker = absentError("no sound device; connect one and restart")
 
 // initSpeaker works only once in a process.
 var initSpeaker = sync.OnceValue(func() error { return speaker.Init(speakerRate, speakerRate.N(speakerBuffer)) })

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"sync/atomic"
@@ -15,17 +16,34 @@ import (
 type voice struct {
 	player *Player
 	clip   audio.Clip
+	manner Manner
 	ctx    context.Context
 	cancel context.CancelFunc
 
 	sounded atomic.Bool
-	elapsed atomic.Int64 // a time.Duration
+	elapsed atomic.Int64 // a time.Duration of the recording
 }
 
-func newVoice(p *Player, clip audio.Clip) *voice {
-	v := &voice{player: p, clip: clip}
+func newVoice(p *Player, clip audio.Clip, manner Manner) *voice {
+	manner.Speed = cmp.Or(manner.Speed, 1)
+	v := &voice{player: p, clip: clip, manner: manner}
 	v.ctx, v.cancel = context.WithCancel(p.ctx)
 	return v
+}
+
+// playOn plays the clip once, or round and round. A failure ends a loop.
+func (v *voice) playOn(out output) error {
+	for {
+		if err := out.play(v); err != nil || !v.manner.Loop {
+			return err
+		}
+		select {
+		case <-v.ctx.Done():
+			return nil
+		case <-time.After(loopGap):
+			v.advance(0)
+		}
+	}
 }
 
 // begin records that the sound has reached its output, which therefore works.
@@ -34,19 +52,21 @@ func (v *voice) begin() {
 	v.sounded.Store(true)
 }
 
-// advance moves the playhead to a time since the start of the clip.
-func (v *voice) advance(elapsed time.Duration) { v.elapsed.Store(int64(max(elapsed, 0))) }
+// advance moves the playhead to where it is when the clip has sounded for so long.
+func (v *voice) advance(heard time.Duration) {
+	v.elapsed.Store(int64(float64(max(heard, 0)) * v.manner.Speed))
+}
 
 func (v *voice) position() time.Duration {
 	return min(v.clip.Start+time.Duration(v.elapsed.Load()), v.clip.End())
 }
 
-// stream is the clip in stereo, at the player's volume and limited.
+// stream is the clip in stereo and at its speed, at the player's volume and limited.
 func (v *voice) stream(clip audio.Clip) beep.Streamer {
 	if len(clip.Channels) > 2 {
 		clip = clip.Mono().Levelled() // the mean of separate microphones is quieter than each
 	}
-	return limit(streamClip(clip), beep.SampleRate(clip.Rate), v.player.gain)
+	return limit(stretch(clip, v.manner.Speed), beep.SampleRate(clip.Rate), v.player.gain)
 }
 
 func streamClip(clip audio.Clip) beep.Streamer {
