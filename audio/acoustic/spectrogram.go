@@ -18,7 +18,7 @@ const (
 	analysisRate = 14000
 	fftSize      = 128
 	// windowsPerColumn evens out the pulses of the voice, and bounds the work however long the clip is.
-	windowsPerColumn = 3
+	windowsPerColumn = 2
 	// emphasisHertz is where a rise of 6 dB an octave begins, to offset the fall in voiced speech.
 	emphasisHertz = 50
 	// silence is the level given to a band that holds nothing.
