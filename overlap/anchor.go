@@ -1,5 +1,7 @@
 package overlap
 
+import "slices"
+
 // Line is an utterance as a journal remembers it.
 type Line struct {
 	Speaker string `json:"speaker"`
@@ -13,7 +15,7 @@ func (l Line) Span() Span { return Span{Millis(l.StartMS), Millis(l.EndMS)} }
 
 // Anchor describes an utterance well enough to find it again after its transcript was edited.
 type Anchor struct {
-	Line   `json:",inline"`
+	Line
 	Index  int    `json:"index"`  // holds only for the revision that the anchor was taken from
 	Before []Line `json:"before"` // its neighbours in time order, with their text shortened
 	After  []Line `json:"after"`
@@ -42,13 +44,14 @@ func lineOf(u Utterance) Line {
 func neighbourLines(utterances []Utterance) []Line {
 	lines := make([]Line, len(utterances))
 	for i, u := range utterances {
-		u.Text = shorten(u.Text)
+		u.Text = Shorten(u.Text)
 		lines[i] = lineOf(u)
 	}
 	return lines
 }
 
-func shorten(text string) string {
+// Shorten cuts a text as an anchor cuts its neighbours'.
+func Shorten(text string) string {
 	runes := 0
 	for at := range text {
 		if runes == neighbourRunes {
@@ -58,3 +61,6 @@ func shorten(text string) string {
 	}
 	return text
 }
+
+// Lines is the anchor's line among its neighbours.
+func (a Anchor) Lines() []Line { return slices.Concat(a.Before, []Line{a.Line}, a.After) }

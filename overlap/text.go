@@ -3,6 +3,7 @@ package overlap
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 )
@@ -60,3 +61,21 @@ func Count(n int, noun string) string {
 
 // Number writes a count with commas between its thousands.
 func Number(n int) string { return humanize.Comma(int64(n)) }
+
+// Words is text without its case and punctuation, for comparing what was said.
+func Words(text string) string {
+	words := make([]byte, 0, len(text))
+	gap := false
+	for _, r := range text {
+		switch {
+		case unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxLatin1 && unicode.IsMark(r):
+			if gap && len(words) > 0 {
+				words = append(words, ' ')
+			}
+			words, gap = utf8.AppendRune(words, unicode.ToLower(r)), false
+		case r != '\'' && r != '’':
+			gap = true
+		}
+	}
+	return string(words)
+}

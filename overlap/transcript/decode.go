@@ -7,7 +7,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-func decode(data []byte) (string, error) {
+// Decode turns a file's bytes into text.
+func Decode(data []byte) (string, error) {
 	if utf8.Valid(data) {
 		return string(data), nil
 	}

@@ -46,11 +46,11 @@ func addRTTMRow(fields []string, out *collector) error {
 	case fields[7] == "SPEECH": // the Voice Type Classifier's summary of its other rows
 		return nil
 	}
-	start, err := parseTime(fields[3], time.Second)
+	start, err := ParseTime(fields[3], time.Second)
 	if err != nil {
 		return err
 	}
-	duration, err := parseTime(fields[4], time.Second)
+	duration, err := ParseTime(fields[4], time.Second)
 	if err != nil {
 		return err
 	}

@@ -81,7 +81,7 @@ func (h header) utterance(row *rows) (u overlap.Utterance, err error) {
 }
 
 func (c timeColumn) parse(row *rows) (time.Duration, error) {
-	return parseTime(row.at(c.index), cmp.Or(c.unit, time.Second))
+	return ParseTime(row.at(c.index), cmp.Or(c.unit, time.Second))
 }
 
 func (h header) textOf(row *rows) (string, error) {

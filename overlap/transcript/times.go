@@ -25,8 +25,8 @@ var (
 	oneGroup = regexp.MustCompile(`^[1-9]\d{0,2}[,.]\d{3}$`)
 )
 
-// parseTime reads a clock time, a time with units such as 1m2.5s, or a bare number of unit.
-func parseTime(cell string, unit time.Duration) (time.Duration, error) {
+// ParseTime reads a clock time, a time with units such as 1m2.5s, or a bare number of unit.
+func ParseTime(cell string, unit time.Duration) (time.Duration, error) {
 	if unit == time.Millisecond && oneGroup.MatchString(cell) {
 		return 0, fmt.Errorf("%q milliseconds could be thousands or a fraction; write whole numbers with no separator", cell)
 	}

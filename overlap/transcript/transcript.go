@@ -85,7 +85,7 @@ func Parse(name string, data []byte) ([]Named, error) {
 	if format == nil {
 		return nil, notTranscript("not a format that overtalk reads")
 	}
-	text, err := decode(data)
+	text, err := Decode(data)
 	if err != nil {
 		return nil, fmt.Errorf("the text cannot be decoded (%w); save it as UTF-8", err)
 	}

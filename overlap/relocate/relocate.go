@@ -1,0 +1,129 @@
+// Package relocate finds labelled utterances again after their transcript was edited.
+//
+// The anchors of one revision, with their neighbours, are a partial copy of the old transcript.
+// Its lines are paired with the new utterances in rounds, from the strongest likeness to the
+// weakest. Neighbours take part as rivals: an utterance that could as well be a neighbour is
+// given to nobody, since a label on the wrong item is worse than an orphan.
+package relocate
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"overtalk/overlap"
+)
+
+// Lost stands for an anchor whose utterance is gone, or cannot be told from another.
+const Lost = -1
+
+// Result says where each anchor's utterance is now.
+type Result struct {
+	Indexes    []int // into the conversation's utterances, or Lost
+	Found      int
+	Recognised bool // the conversation as a whole is the one that the anchors came from
+}
+
+// line is an old line or a new utterance.
+type line struct {
+	overlap.Span // an old line's is moved by the shift of the lines round it
+	index        int
+	speaker      string
+	words        string
+	partner      *line
+	settled      bool // paired, or found to be ambiguous
+	vouches      bool // its pairing is evidence that this is the same recording
+}
+
+type alignment struct {
+	old, now []*line // each in order of start
+	speakers speakerMap
+}
+
+// Find takes anchors that all come from one revision of a transcript.
+func Find(anchors []overlap.Anchor, c *overlap.Conversation) Result {
+	byIndex := oldLines(anchors)
+	a := alignment{now: make([]*line, len(c.Utterances))}
+	for _, l := range byIndex {
+		a.old = append(a.old, l)
+	}
+	slices.SortFunc(a.old, func(x, y *line) int { return cmp.Compare(x.index, y.index) })
+	for i, u := range c.Utterances {
+		a.now[i] = &line{Span: u.Span, index: i, speaker: u.Speaker, words: wordsOf(u.Text)}
+	}
+	a.shift()
+	a.mapSpeakers()
+	for _, r := range rounds {
+		a.pair(r)
+	}
+
+	result := Result{Indexes: make([]int, len(anchors)), Recognised: vouched(a.old, recognisedShare)}
+	for i, anchor := range anchors {
+		result.Indexes[i] = Lost
+		var around []*line
+		for index := anchor.Index - len(anchor.Before); index <= anchor.Index+len(anchor.After); index++ {
+			around = append(around, byIndex[index])
+		}
+		if own := byIndex[anchor.Index]; own.partner != nil && trusted(own, around, result.Recognised) {
+			result.Indexes[i] = own.partner.index
+			result.Found++
+		}
+	}
+	return result
+}
+
+func oldLines(anchors []overlap.Anchor) map[int]*line {
+	byIndex := make(map[int]*line, 3*len(anchors))
+	for _, anchor := range anchors {
+		for i, l := range anchor.Lines() {
+			if index := anchor.Index - len(anchor.Before) + i; byIndex[index] == nil {
+				byIndex[index] = &line{Span: l.Span(), index: index, speaker: l.Speaker, words: wordsOf(l.Text)}
+			}
+		}
+	}
+	return byIndex
+}
+
+// The shares of old lines that must be found again, in per cent. Times alone agree by chance
+// far more often than words do.
+const (
+	recognisedShare = 55
+	wordlessShare   = 75
+	localShare      = 80
+)
+
+func vouched(lines []*line, share int) bool {
+	found, distinct := 0, false
+	for _, l := range lines {
+		if l.vouches {
+			found++
+			distinct = distinct || l.partner.Span == l.Span || distinctive(l.words) && l.partner.words != ""
+		}
+	}
+	if !distinct {
+		share = max(share, wordlessShare)
+	}
+	return found >= 2 && 100*found >= share*len(lines)
+}
+
+// trusted asks little of an item's surroundings in a recording that is recognised,
+// and nearly all of them in one that is not, such as a part cut from the old one.
+func trusted(own *line, around []*line, recognised bool) bool {
+	if recognised {
+		return slices.ContainsFunc(around, func(l *line) bool { return l.vouches && (l != own || distinctive(l.words) || l.partner.Span == l.Span) })
+	}
+	return own.vouches && own.words != "" && own.partner.words != "" && vouched(around, localShare)
+}
+
+// near lists the new utterances that start within reach of an old line's start.
+func (a *alignment) near(old *line, reach time.Duration) []*line {
+	const most = 64 // no real talk is denser, and the work must stay linear
+	from, _ := slices.BinarySearchFunc(a.now, old.Start-reach, func(l *line, t time.Duration) int { return cmp.Compare(l.Start, t) })
+	to := from
+	for to < len(a.now) && a.now[to].Start <= old.Start+reach {
+		if to++; to-from > most {
+			return nil
+		}
+	}
+	return a.now[from:to]
+}

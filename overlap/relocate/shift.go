@@ -1,0 +1,83 @@
+package relocate
+
+import (
+	"slices"
+	"time"
+)
+
+// signature is what a line keeps when it is moved: its words, or without any, its length.
+type signature struct {
+	words  string
+	length time.Duration
+}
+
+func (l *line) signature() (signature, bool) {
+	if l.words == "" {
+		return signature{length: l.Duration()}, true
+	}
+	return signature{words: l.words}, distinctive(l.words)
+}
+
+// vote is how far an old line may have been moved.
+type vote struct {
+	position int // in alignment.old
+	by       time.Duration
+}
+
+// shift moves the old lines by as much as the talk round them has moved, as when the start of a
+// recording was trimmed. Lines that were each corrected on their own show no common shift.
+func (a *alignment) shift() {
+	const (
+		commonest = 4  // a signature that more utterances share says nothing
+		nearby    = 12 // votes on each side
+	)
+	bySignature := map[signature][]*line{}
+	for _, now := range a.now {
+		if s, telling := now.signature(); telling {
+			bySignature[s] = append(bySignature[s], now)
+		}
+	}
+	var votes []vote
+	for position, old := range a.old {
+		if s, telling := old.signature(); telling && len(bySignature[s]) <= commonest {
+			for _, now := range bySignature[s] {
+				votes = append(votes, vote{position, now.Start - old.Start})
+			}
+		}
+	}
+	at := 0
+	for position, old := range a.old {
+		for at < len(votes) && votes[at].position < position {
+			at++
+		}
+		by := agreedShift(votes[max(0, at-nearby):min(len(votes), at+nearby)], old.words != "")
+		old.Start, old.End = old.Start+by, old.End+by
+	}
+}
+
+// agreedShift is the exact shift that most votes name. Words being better witnesses than
+// lengths, their median also counts when it is too large to be a correction.
+func agreedShift(votes []vote, byWords bool) time.Duration {
+	shifts := make([]time.Duration, len(votes))
+	for i, v := range votes {
+		shifts[i] = v.by
+	}
+	slices.Sort(shifts)
+	var commonest time.Duration
+	most := 0
+	for from, to := 0, 0; from < len(shifts); from = to {
+		for to < len(shifts) && shifts[to] == shifts[from] {
+			to++
+		}
+		if to-from > most {
+			commonest, most = shifts[from], to-from
+		}
+	}
+	switch {
+	case !byWords && most >= 3, byWords && 4*most > 3*len(shifts) && most >= 2:
+		return commonest
+	case byWords && len(shifts) > 0 && shifts[len(shifts)/2].Abs() > Corrected:
+		return shifts[len(shifts)/2]
+	}
+	return 0
+}
