@@ -13,10 +13,22 @@ type Kind string
 
 // The kinds of event.
 const (
-	KindLabel Kind = "label" // Scheme, Label and Source say which, and how it was given
-	KindUndo  Kind = "undo"  // takes back the batch named by Target
-	KindRedo  Kind = "redo"  // restores the batch named by Target
-	KindVisit Kind = "visit" // where the annotator stopped
+	KindLabel   Kind = "label"   // Scheme, Label and Source say which, and how it was given
+	KindKeep    Kind = "keep"    // the item was looked at in a pass, and left as it was in Scheme
+	KindNote    Kind = "note"    // an empty Note removes it
+	KindFlag    Kind = "flag"    // Flagged says whether it was set or cleared
+	KindClip    Kind = "clip"    // the item's ends were moved to Clip
+	KindAdd     Kind = "add"     // an utterance that the rule missed was made an item
+	KindAttach  Kind = "attach"  // an orphan was given to the utterance now in Item
+	KindDismiss Kind = "dismiss" // an orphan is no longer counted
+	KindUndo    Kind = "undo"    // takes back the batch named by Target
+	KindRedo    Kind = "redo"    // restores the batch named by Target
+
+	// These say how a sitting was left. They are not work, so undo passes over them.
+
+	KindVisit     Kind = "visit"     // where the annotator stopped
+	KindPass      Kind = "pass"      // a pass began, or without Pass, ended
+	KindListening Kind = "listening" // how the annotator likes to listen
 )
 
 // Source says how an event came about.
@@ -33,28 +45,58 @@ const (
 
 // Event is one line of a journal.
 type Event struct {
-	ID      string    `json:"id"`
-	Journal string    `json:"journal"` // tells apart two people who share a name
-	Time    time.Time `json:"time"`    // later than every earlier event, whatever the clock says
-	Kind    Kind      `json:"kind"`
-	Batch   string    `json:"batch"`         // one action, one undo
-	More    bool      `json:"more,omitzero"` // a batch counts only once its last event, without More, is there
-	Target  string    `json:"target,omitzero"`
-	Scheme  string    `json:"scheme,omitzero"`
-	Label   string    `json:"label,omitzero"`
-	Source  Source    `json:"source,omitzero"`
-	File    string    `json:"file,omitzero"`
-	Item    *Subject  `json:"item,omitzero"`
+	ID        string     `json:"id"`
+	Journal   string     `json:"journal"` // tells apart two people who share a name
+	Time      time.Time  `json:"time"`    // later than every earlier event, whatever the clock says
+	Kind      Kind       `json:"kind"`
+	Batch     string     `json:"batch"`         // one action, one undo
+	More      bool       `json:"more,omitzero"` // a batch counts only once its last event, without More, is there
+	Target    string     `json:"target,omitzero"`
+	Scheme    string     `json:"scheme,omitzero"`
+	Label     string     `json:"label,omitzero"`
+	Source    Source     `json:"source,omitzero"`
+	File      string     `json:"file,omitzero"`
+	Note      string     `json:"note,omitzero"`
+	Flagged   bool       `json:"flagged,omitzero"`
+	Clip      *Clip      `json:"clip,omitzero"`
+	Pass      *Pass      `json:"pass,omitzero"`
+	Listening *Listening `json:"listening,omitzero"`
+	Item      *Subject   `json:"item,omitzero"`
+}
+
+// Clip is the stretch of the recording that an annotator chose for an item.
+type Clip struct {
+	StartMS int64 `json:"start_ms"`
+	EndMS   int64 `json:"end_ms"`
+}
+
+// Pass chooses and orders a queue. Its items are those that matched at the time of its event.
+type Pass struct {
+	Only  string `json:"only,omitzero"`
+	Order string `json:"order,omitzero"`
+	Seed  uint64 `json:"seed,omitzero"`
+	Limit int    `json:"limit,omitzero"`
+	Scope string `json:"scope,omitzero"` // the part of the corpus that was open
+}
+
+// Listening is how clips are played and drawn. Its zero value is the usual way.
+type Listening struct {
+	VolumeDB     int  `json:"volume_db,omitzero"`
+	SpeedPercent int  `json:"speed_percent,omitzero"`
+	ContextMS    int  `json:"context_ms,omitzero"`
+	Loop         bool `json:"loop,omitzero"`
+	Manual       bool `json:"manual,omitzero"` // a clip waits for its key
+	Spectrogram  bool `json:"spectrogram,omitzero"`
 }
 
 // Subject is the item that an event is about, as it was at the time.
 type Subject struct {
-	ID             string `json:"id"` // the same in later events about the item, however it was edited
-	Task           string `json:"task"`
-	Recording      string `json:"recording"`
-	Path           string `json:"path"`
-	Revision       string `json:"revision"`
-	overlap.Anchor `json:",inline"`
+	ID        string `json:"id"` // the same in later events about the item, however it was edited
+	Task      string `json:"task"`
+	Recording string `json:"recording"`
+	Path      string `json:"path"`
+	Revision  string `json:"revision"`
+	overlap.Anchor
 }
 
 // NewID is a random identifier of 80 bits.

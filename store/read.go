@@ -64,7 +64,7 @@ func decode(line []byte) *Event {
 	if json.Unmarshal(line, &e) != nil || e.ID == "" || e.Kind == "" || e.Batch == "" || e.Time.IsZero() {
 		return nil
 	}
-	if e.Kind == KindLabel && (e.Item == nil || e.Scheme == "" || e.Label == "") {
+	if e.Kind == KindLabel && (e.Item == nil || e.Scheme == "" || e.Label == "") || e.Kind == KindClip && e.Clip == nil {
 		return nil
 	}
 	return &e

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -19,14 +20,16 @@ const Format = 1
 
 // Settings is the project file: all that annotators share.
 type Settings struct {
-	Format   int              `json:"format"`
-	Root     string           `json:"root"` // the corpus folder, relative to the store
-	Rule     overlap.Rule     `json:"rule"`
-	Schemes  []overlap.Scheme `json:"schemes"`
-	Pairings []Pairing        `json:"pairings"`
-	Splits   []Split          `json:"splits"`
-	Licence  string           `json:"licence"`
-	Citation string           `json:"citation"`
+	Format       int              `json:"format"`
+	Root         string           `json:"root"` // the corpus folder, relative to the store
+	Rule         overlap.Rule     `json:"rule"`
+	Schemes      []overlap.Scheme `json:"schemes"`
+	Scheme       string           `json:"scheme"`        // the id of the one in use; empty for the first
+	SameSpeakers bool             `json:"same_speakers"` // one name is one person, in every recording
+	Pairings     []Pairing        `json:"pairings"`
+	Splits       []Split          `json:"splits"`
+	Licence      string           `json:"licence"`
+	Citation     string           `json:"citation"`
 }
 
 // Pairing is the audio that a user chose for a recording.
@@ -87,7 +90,20 @@ func decodeSettings(data []byte, settings *Settings) error {
 	if err != nil {
 		return fmt.Errorf("%w. Mend the file or restore it from a backup; the labels are in the journals beside it", err)
 	}
-	return settings.Rule.Validate()
+	return settings.Validate()
+}
+
+// Validate says what is wrong with the settings, if anything.
+func (s Settings) Validate() error {
+	for i, scheme := range s.Schemes {
+		if err := scheme.Validate(); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(s.Schemes[:i], func(other overlap.Scheme) bool { return other.ID == scheme.ID || other.Column() == scheme.Column() }) {
+			return fmt.Errorf("there is already a scheme called %s: choose another name", scheme.Name)
+		}
+	}
+	return s.Rule.Validate()
 }
 
 // Update changes the project file as it is on disk now, making the store if need be.

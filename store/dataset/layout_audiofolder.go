@@ -30,7 +30,7 @@ func metadataTables(rows []clipRow) ([]file, error) {
 	var tables []file
 	for s, tablePath := range metadataPaths() {
 		var lines bytes.Buffer
-		encoder := jsontext.NewEncoder(&lines, anyFileName)
+		encoder := jsontext.NewEncoder(&lines, tableOptions)
 		for _, row := range rows {
 			if row.Split != splitNames[s] {
 				continue

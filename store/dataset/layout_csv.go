@@ -22,7 +22,7 @@ var csvLayout = layout{
 type cell struct{ column, value string }
 
 func (r *clipRow) cells() []cell {
-	return []cell{
+	cells := []cell{
 		textCell("recording", r.Recording), textCell("speaker", r.Speaker),
 		numberCell("start_ms", r.StartMS), numberCell("end_ms", r.EndMS),
 		textCell("text", r.Text), textCell("label", r.Label), textCell("holder", r.Holder),
@@ -32,12 +32,17 @@ func (r *clipRow) cells() []cell {
 		numberCell("clip_start_ms", r.ClipStartMS), numberCell("clip_end_ms", r.ClipEndMS),
 		numberCell("onset_in_clip_ms", r.OnsetInClipMS),
 		textCell("annotator", r.Annotator), textCell("source", r.Source),
+		textCell("note", r.entry.Note), textCell("flagged", strconv.FormatBool(r.entry.Flagged)),
 	}
+	for _, answer := range r.entry.Answers {
+		cells = append(cells, textCell(answer.Column, answer.Label))
+	}
+	return cells
 }
 
 func csvTables(rows []clipRow) ([]file, error) {
 	records := make([][]string, 1+len(rows))
-	for _, c := range new(clipRow).cells() {
+	for _, c := range rows[0].cells() {
 		records[0] = append(records[0], c.column)
 	}
 	for i := range rows {

@@ -38,6 +38,6 @@ func paperTables(rows []clipRow) ([]file, error) {
 			published[i].GroupNumber = strconv.Itoa(group)
 		}
 	}
-	content, err := json.Marshal(published, anyFileName, jsontext.WithIndent("    "))
+	content, err := json.Marshal(published, tableOptions, jsontext.WithIndent("    "))
 	return []file{{paperTable, append(content, '\n')}}, err
 }

@@ -18,7 +18,13 @@ type Entry struct {
 	Annotator string
 	Source    string // how the label was given: heard, unheard, imported…
 	Split     string // the recording's stored split, or ""
+	Note      string
+	Flagged   bool
+	Answers   []Answer // where the project has several schemes: one for each
 }
+
+// Answer is an item's label in one scheme, empty if it has none.
+type Answer struct{ Column, Label string }
 
 // Source is everything that an export can draw on.
 type Source struct {
@@ -30,10 +36,11 @@ type Source struct {
 
 // Plan is an export that is counted and split, but not yet written.
 type Plan struct {
-	Splits       []SplitCount // only those with items
-	Items, Clips int
-	Notes        []string         // what the user should know before trusting the dataset
-	NewSplits    []RecordingSplit // assigned by this plan; store them once it is written
+	Splits    []SplitCount     `json:"splits"` // only those with items
+	Items     int              `json:"items"`
+	Clips     int              `json:"clips"`
+	Notes     []string         `json:"notes"` // what the user should know before trusting the dataset
+	NewSplits []RecordingSplit `json:"-"`     // assigned by this plan, to be stored
 
 	source  Source // holding only the chosen entries, each with its Split set
 	labels  []overlap.Label
@@ -42,15 +49,16 @@ type Plan struct {
 
 // SplitCount is what one split holds.
 type SplitCount struct {
-	Name              string
-	Recordings, Items int
-	Labels            []LabelCount // every chosen label, in the scheme's order
+	Name       string       `json:"split"`
+	Recordings int          `json:"recordings"`
+	Items      int          `json:"items"`
+	Labels     []LabelCount `json:"labels"` // every chosen label, in the scheme's order
 }
 
 // LabelCount is how many items have a label.
 type LabelCount struct {
-	Name  string
-	Count int
+	Name  string `json:"label"`
+	Count int    `json:"count"`
 }
 
 // RecordingSplit is the split to which a recording belongs.
@@ -72,9 +80,6 @@ func NewPlan(src Source, opts Options) (*Plan, error) {
 	}
 	if err := p.split(); err != nil {
 		return nil, err
-	}
-	if opts.Slicing == sliceWindow && opts.Pad != 0 {
-		p.note("Padding is not added to a window: widen the window instead.")
 	}
 	p.count()
 	return p, nil

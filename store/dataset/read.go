@@ -8,10 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"overtalk/overlap/transcript"
 )
 
 // largestTable is about half a million rows.
@@ -85,9 +83,10 @@ func readText(path string) (string, error) {
 	if info, err := f.Stat(); err == nil && info.Size() > largestTable {
 		return "", fmt.Errorf("%s is over %d MB, too large for a table of labels", path, largestTable>>20)
 	}
-	content, err := io.ReadAll(transform.NewReader(io.LimitReader(f, largestTable), unicode.BOMOverride(transform.Nop)))
-	if err == nil && !utf8.Valid(content) {
-		err = fmt.Errorf("%s is not UTF-8 text (a spreadsheet can save it as \"CSV UTF-8\")", path)
+	content, err := io.ReadAll(io.LimitReader(f, largestTable))
+	if err != nil {
+		return "", err
 	}
-	return string(content), err
+	text, err := transcript.Decode(content)
+	return strings.TrimPrefix(text, "\ufeff"), err
 }

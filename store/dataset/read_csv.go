@@ -57,11 +57,11 @@ func csvVotes(table *csv.Reader, header []string) ([]Vote, error) {
 			return nil, fmt.Errorf("line %d has more cells than the header: put quotation marks round text that holds a %q", line, table.Comma)
 		}
 		row := csvRow(header, record)
-		vote, err := row.vote(fmt.Sprintf("line %d", line))
+		found, err := row.votes(fmt.Sprintf("line %d", line))
 		if err != nil {
 			return nil, err
 		}
-		votes = append(votes, vote)
+		votes = append(votes, found...)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func parseJSON(text string) ([]Vote, error) {
 	r := jsonReader{Decoder: jsontext.NewDecoder(strings.NewReader(text)), text: text, line: 1}
 	var votes []Vote
-	for {
+	for rows := 0; ; {
 		token, err := r.ReadToken()
 		switch {
 		case errors.Is(err, io.EOF):
@@ -30,14 +30,14 @@ func parseJSON(text string) ([]Vote, error) {
 		if err != nil {
 			return nil, r.damaged(err)
 		}
-		if r.StackDepth() > 0 { // a list may well be all on one line
-			where = fmt.Sprintf("row %d", len(votes)+1)
+		if rows++; r.StackDepth() > 0 { // a list may well be all on one line
+			where = fmt.Sprintf("row %d", rows)
 		}
-		vote, err := row.vote(where)
+		found, err := row.votes(where)
 		if err != nil {
 			return nil, err
 		}
-		votes = append(votes, vote)
+		votes = append(votes, found...)
 	}
 }
 

@@ -43,16 +43,24 @@ type clipRow struct {
 	FileName string `json:"file_name"`
 	Label    string `json:"label,omitzero"` // only the paper layout blanks it, having its own key
 	ItemRow
-	Split         string `json:"split"`
-	ClipStartMS   int64  `json:"clip_start_ms"`
-	ClipEndMS     int64  `json:"clip_end_ms"`
-	OnsetInClipMS int64  `json:"onset_in_clip_ms"`
-	Annotator     string `json:"annotator"`
-	Source        string `json:"source"`
+	Split         string            `json:"split"`
+	ClipStartMS   int64             `json:"clip_start_ms"`
+	ClipEndMS     int64             `json:"clip_end_ms"`
+	OnsetInClipMS int64             `json:"onset_in_clip_ms"`
+	Annotator     string            `json:"annotator"`
+	Source        string            `json:"source"`
+	Answers       map[string]string `json:",embed"` // a column for each scheme, named by the user
+
+	entry *Entry
 }
 
 func newClipRow(c clip, rule overlap.Rule) clipRow {
+	answers := make(map[string]string, len(c.Answers))
+	for _, answer := range c.Answers {
+		answers[answer.Column] = answer.Label
+	}
 	return clipRow{
+		Answers: answers, entry: c.Entry,
 		FileName: c.path, Label: c.Label.Name, ItemRow: NewItemRow(c.Recording, c.Item, rule), Split: c.Split,
 		ClipStartMS: c.span.Start.Milliseconds(), ClipEndMS: c.span.End.Milliseconds(),
 		OnsetInClipMS: (c.Item.Start - c.span.Start).Milliseconds(),
@@ -60,5 +68,5 @@ func newClipRow(c clip, rule overlap.Rule) clipRow {
 	}
 }
 
-// anyFileName lets a recording be written although its file's name is not UTF-8.
-var anyFileName json.Options = jsontext.AllowInvalidUTF8(true)
+// tableOptions let a recording be written although its file's name is not UTF-8.
+var tableOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.Deterministic(true))

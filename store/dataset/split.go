@@ -46,8 +46,9 @@ func (p *Plan) split() error {
 		allToTrain(free)
 	case len(free) == len(units) && len(units) < splitCount:
 		allToTrain(free)
-		p.note("Too few %ss to split: three splits need three, and this export has %s. Everything is in train for now.",
+		p.note("Too few %ss to split: three splits need three, and this export has %s. Everything is in train, and stays there.",
 			p.options.Split, overlap.Count(len(units), p.options.Split))
+		p.remember(free)
 	default:
 		balance(units, p.options.Seed)
 		p.remember(free)

@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"overtalk/overlap"
+	"overtalk/overlap/transcript"
 )
 
 // Vote is one label read from a file, not yet matched to an item.
@@ -19,20 +21,27 @@ type Vote struct {
 	ByGroup   bool // published rows name a group number, not a recording
 	Speaker   string
 	Start     time.Duration
-	Text      string // may be empty
+	End       time.Duration // zero if the file does not say
+	Text      string        // may be empty
+	Column    string        // the scheme's, or "" if the file has labels of one scheme only
 	Label     string
 	Annotator string // "" if the file names none
 }
 
 // voteRow is a row of any table, as written.
 type voteRow struct {
-	recording, group, speaker, startMS, startTime, text, label, annotator string
+	recording, group, speaker, startMS, endMS, startTime, text, label, annotator string
+	answers                                                                      []*Answer
 }
 
 var columnPunctuation = strings.NewReplacer("_", "", "-", "", " ", "", "(", "", ")", "")
 
 // field is where a column's value belongs, or nil for a column that import does not need.
 func (r *voteRow) field(column string) *string {
+	if name := strings.ToLower(strings.TrimSpace(column)); strings.HasPrefix(name, "label_") {
+		r.answers = append(r.answers, &Answer{Column: name})
+		return &r.answers[len(r.answers)-1].Label
+	}
 	switch columnPunctuation.Replace(strings.ToLower(strings.TrimSpace(column))) {
 	case "recording":
 		return &r.recording
@@ -42,6 +51,8 @@ func (r *voteRow) field(column string) *string {
 		return &r.speaker
 	case "startms":
 		return &r.startMS
+	case "endms":
+		return &r.endMS
 	case "starttime":
 		return &r.startTime
 	case "text":
@@ -71,6 +82,26 @@ func (r *voteRow) missing() string {
 
 func blank(text string) bool { return strings.TrimSpace(text) == "" }
 
+// votes gives one for each scheme that has a column. The plain label repeats one of those columns,
+// so if it repeats none, it has been edited, and is a vote too.
+func (r *voteRow) votes(where string) ([]Vote, error) {
+	plain, err := r.vote(where)
+	if err != nil {
+		return nil, err
+	}
+	var votes []Vote
+	for _, answer := range r.answers {
+		if v := plain; !blank(answer.Label) {
+			v.Column, v.Label = answer.Column, strings.TrimSpace(answer.Label)
+			votes = append(votes, v)
+		}
+	}
+	if !slices.ContainsFunc(votes, func(v Vote) bool { return strings.EqualFold(v.Label, plain.Label) }) {
+		votes = append(votes, plain)
+	}
+	return votes, nil
+}
+
 func (r *voteRow) vote(where string) (Vote, error) {
 	if column := r.missing(); column != "" {
 		return Vote{}, fmt.Errorf("%s has no %s: fill it in, or remove the row", where, column)
@@ -79,6 +110,8 @@ func (r *voteRow) vote(where string) (Vote, error) {
 		Where: where, Recording: strings.TrimSpace(r.recording), Speaker: strings.TrimSpace(r.speaker),
 		Text: r.text, Label: strings.TrimSpace(r.label), Annotator: strings.TrimSpace(r.annotator),
 	}
+	endMS, _ := wholeNumber(r.endMS) // it only helps to tell utterances apart
+	v.End = overlap.Millis(int64(endMS))
 	var err error
 	if v.Start, err = r.start(); err != nil {
 		return Vote{}, fmt.Errorf("%s: %w", where, err)
@@ -94,25 +127,13 @@ func (r *voteRow) vote(where string) (Vote, error) {
 // start prefers milliseconds, since the published clock has only tenths of a second.
 func (r *voteRow) start() (time.Duration, error) {
 	if blank(r.startMS) {
-		return publishedTime(r.startTime)
+		return transcript.ParseTime(strings.TrimSpace(r.startTime), time.Second)
 	}
 	ms, err := wholeNumber(r.startMS)
 	if err != nil {
 		return 0, fmt.Errorf("the start_ms %q %w: write milliseconds, like 14400", r.startMS, err)
 	}
 	return overlap.Millis(int64(ms)), nil
-}
-
-var clock = regexp.MustCompile(`^(?:(\d+):)?(\d+):([0-5]\d)(?:[.,](\d+))?$`)
-
-func publishedTime(text string) (time.Duration, error) {
-	parts := clock.FindStringSubmatch(strings.TrimSpace(text))
-	if parts != nil {
-		if t, err := time.ParseDuration(fmt.Sprintf("0%sh%sm%s.%ss", parts[1], parts[2], parts[3], parts[4])); err == nil {
-			return t.Round(time.Millisecond), nil
-		}
-	}
-	return 0, fmt.Errorf("the startTime %q is not a clock time: write it like 01:03.1", text)
 }
 
 // spreadsheetNumber matches a whole number with thousands marked, or with zeros for decimals.

@@ -34,6 +34,44 @@ func (p *Project) Labelling(label overlap.Label, source store.Source, items ...*
 	return c
 }
 
+// Keeping records that an item was looked at in a pass and left as it was.
+func (p *Project) Keeping(item *Item, source store.Source) *Change {
+	return p.newChange().add(item, store.Event{Kind: store.KindKeep, Scheme: p.Scheme.ID, Source: source})
+}
+
+// Noting sets an item's note, or with no text removes it.
+func (p *Project) Noting(item *Item, note string) *Change {
+	return p.newChange().add(item, store.Event{Kind: store.KindNote, Note: note})
+}
+
+// Flagging sets or clears an item's flag.
+func (p *Project) Flagging(item *Item) *Change {
+	return p.newChange().add(item, store.Event{Kind: store.KindFlag, Flagged: !item.Flagged()})
+}
+
+// Clipping moves the ends of an item's clip.
+func (p *Project) Clipping(item *Item, span overlap.Span) *Change {
+	return p.newChange().add(item, store.Event{Kind: store.KindClip, Clip: &store.Clip{StartMS: span.Start.Milliseconds(), EndMS: span.End.Milliseconds()}})
+}
+
+// Adding makes an item of an utterance that the rule missed.
+func (p *Project) Adding(item *Item) *Change {
+	return p.newChange().add(item, store.Event{Kind: store.KindAdd})
+}
+
+// Listening is how the annotator last chose to listen.
+func (p *Project) Listening() store.Listening { return p.history.listening }
+
+// Preferring records how the annotator listens.
+func (p *Project) Preferring(listening store.Listening) *Change {
+	return p.recording(store.Event{Kind: store.KindListening, Listening: &listening})
+}
+
+// recording is a change that is about no listed item.
+func (p *Project) recording(event store.Event) *Change {
+	return &Change{journal: p.journal, events: []*store.Event{&event}}
+}
+
 // Undoing takes back the last action, even one from an earlier sitting. It is nil if there is none.
 func (p *Project) Undoing() *Change { return p.toggling(store.KindUndo, p.history.undo) }
 
@@ -53,9 +91,9 @@ func (p *Project) toggling(kind store.Kind, stack []*action) *Change {
 	if len(stack) == 0 {
 		return nil
 	}
-	c := p.newChange()
-	c.target = stack[len(stack)-1]
-	c.events = []*store.Event{{Kind: kind, Target: c.target.entries[0].Batch}}
+	target := stack[len(stack)-1]
+	c := p.recording(store.Event{Kind: kind, Target: target.entries[0].Batch})
+	c.target = target
 	for _, e := range c.target.entries {
 		if e.thread.item != nil {
 			c.Items = append(c.Items, e.thread.item)
@@ -81,18 +119,31 @@ func (p *Project) Commit(c *Change) error {
 	return nil
 }
 
+// kind is that of the work which the change does, or takes back.
+func (c *Change) kind() store.Kind {
+	if c.target != nil {
+		return c.target.entries[0].Kind
+	}
+	return c.events[0].Kind
+}
+
 // apply shows a saved change, and reports whether the list of items has changed with it.
 func (p *Project) apply(c *Change) (relisted bool) {
 	p.torn = false
 	for i, event := range c.events {
-		if e := p.history.add(event); e != nil {
+		if e := p.history.add(event); e != nil && i < len(c.Items) {
 			item := c.Items[i]
 			e.thread.item, item.entries = item, append(item.entries, e)
 		}
 	}
+	if c.kind() == store.KindAttach {
+		p.attachAgain()
+		return true
+	}
 	for _, item := range c.Items {
-		item.pinned = item.pinned || c.target != nil
-		if r := item.Recording; !item.ByRule && r.Listed(item.Index) == nil {
+		item.fitClip()
+		item.pinned = c.kind() != store.KindAdd && (item.pinned || !item.ByRule && c.kind() != store.KindVisit)
+		if r := item.Recording; !item.ByRule && (item.pinned || marked(item.entries, present)) != (r.Listed(item.Index) != nil) {
 			r.stale, relisted = true, true
 		}
 	}
@@ -109,5 +160,5 @@ func (c *Change) Describe() string {
 		return overlap.Count(len(entries), string(entries[0].Kind))
 	}
 	e := entries[0]
-	return overlap.Printable(fmt.Sprintf("the %s of %s at %s", e.Kind, e.Item.Speaker, overlap.Clock(e.Item.Span().Start)))
+	return overlap.Printable(fmt.Sprintf("%s, for %s at %s", e.Kind, e.Item.Speaker, overlap.Clock(e.Item.Span().Start)))
 }

@@ -38,6 +38,10 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 		store: p.Store, revisions: map[string][]string{}, orphans: len(p.Orphans()),
 		source: dataset.Source{Scheme: p.Scheme, Rule: p.Settings.Rule, Licence: p.Settings.Licence, Citation: p.Settings.Citation},
 	}
+	x.source.Scheme.Labels = nil
+	for _, class := range p.Classes(items) {
+		x.source.Scheme.Labels = append(x.source.Scheme.Labels, class.Label)
+	}
 	stored, split := indexSplits(onDisk.Splits), ""
 	for _, item := range items {
 		label, ok := p.Label(item)
@@ -52,10 +56,26 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
 			Recording: r.Name, Audio: r.Audio, Item: item.Item, Label: label,
 			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
+			Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
 		})
 	}
 	return x, nil
 }
+
+func (p *Project) answers(item *Item) []dataset.Answer {
+	if len(p.Settings.Schemes) == 1 {
+		return nil
+	}
+	answers := make([]dataset.Answer, len(p.Settings.Schemes))
+	for i, scheme := range p.Settings.Schemes {
+		label, _ := labelIn(item.entries, scheme, present)
+		answers[i] = dataset.Answer{Column: scheme.Column(), Label: label.Name}
+	}
+	return answers
+}
+
+// Labels are those that an export can include.
+func (x *Exporter) Labels() []overlap.Label { return x.source.Scheme.Labels }
 
 // revisions lists every state of the transcript in which it was labelled, and the present one.
 func (r *Recording) revisions() []string {
@@ -108,7 +128,7 @@ func (x *Exporter) Plan(options dataset.Options) (*Export, error) {
 		return nil, err
 	}
 	if x.orphans > 0 {
-		plan.Notes = append(plan.Notes, fmt.Sprintf("%s left out: labelled, but no longer in the transcripts", overlap.Count(x.orphans, "orphan")))
+		plan.Notes = append(plan.Notes, fmt.Sprintf("%s left out: labelled, but no longer in the transcripts.", overlap.Count(x.orphans, "orphan")))
 	}
 	return &Export{Plan: plan, exporter: x}, nil
 }

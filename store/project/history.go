@@ -1,8 +1,11 @@
 package project
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
+	"overtalk/overlap"
 	"overtalk/store"
 )
 
@@ -23,18 +26,35 @@ type thread struct {
 // action is a batch: what one undo takes back.
 type action struct {
 	entries []*entry
-	undone  bool
+	toggles []time.Time // undone, redone, undone…
+}
+
+// present stands for now wherever the history can be read as of some time.
+var present time.Time
+
+// stood reports whether the entry had been made, and not taken back, by a time.
+func (e *entry) stood(at time.Time) bool {
+	toggles := len(e.action.toggles)
+	if at.IsZero() {
+		return toggles%2 == 0
+	}
+	for toggles > 0 && e.action.toggles[toggles-1].After(at) {
+		toggles--
+	}
+	return toggles%2 == 0 && !e.Time.After(at)
 }
 
 // history is a journal, replayed.
 type history struct {
-	threads  []*thread // in order of their first events
-	threadOf map[string]*thread
-	actionOf map[string]*action
-	undo     []*action
-	redo     []*action
-	place    *entry // the item that the annotator dealt with last
-	movedOn  bool   // and whether they were done with it
+	threads   []*thread // in order of their first events
+	threadOf  map[string]*thread
+	actionOf  map[string]*action
+	undo      []*action
+	redo      []*action
+	place     *entry       // the item that the annotator dealt with last
+	movedOn   bool         // and whether they were done with it
+	pass      *store.Event // the one that is under way
+	listening store.Listening
 }
 
 func replay(events []*store.Event) *history {
@@ -47,8 +67,16 @@ func replay(events []*store.Event) *history {
 
 // add gives the event's entry, or nil if the event is not about an item.
 func (h *history) add(event *store.Event) *entry {
-	if event.Kind == store.KindUndo || event.Kind == store.KindRedo {
+	switch event.Kind {
+	case store.KindUndo, store.KindRedo:
 		h.toggle(event)
+	case store.KindPass:
+		h.pass, h.place = nil, nil
+		if event.Pass != nil {
+			h.pass = event
+		}
+	case store.KindListening:
+		h.listening = *cmp.Or(event.Listening, &store.Listening{})
 	}
 	if event.Item == nil {
 		return nil
@@ -56,8 +84,8 @@ func (h *history) add(event *store.Event) *entry {
 	e := &entry{Event: event, thread: h.thread(event.Item.ID), action: h.action(event)}
 	e.thread.entries = append(e.thread.entries, e)
 	e.action.entries = append(e.action.entries, e)
-	if event.File == "" {
-		h.place, h.movedOn = e, event.Kind == store.KindLabel
+	if event.File == "" && len(e.action.entries) == 1 && !event.More {
+		h.place, h.movedOn = e, event.Kind == store.KindLabel || event.Kind == store.KindKeep
 	}
 	return e
 }
@@ -85,10 +113,10 @@ func (h *history) action(event *store.Event) *action {
 
 func (h *history) toggle(event *store.Event) {
 	a, undone := h.actionOf[event.Target], event.Kind == store.KindUndo
-	if a == nil || a.undone == undone {
+	if a == nil || a.entries[0].stood(present) != undone {
 		return
 	}
-	a.undone = undone
+	a.toggles = append(a.toggles, event.Time)
 	if undone {
 		h.undo = without(h.undo, a)
 		if event.Source != store.Repeat {
@@ -110,29 +138,58 @@ func without(stack []*action, a *action) []*action {
 	return stack
 }
 
-// last is the newest entry that has not been undone and that matches, or nil.
-func last(entries []*entry, match func(*entry) bool) *entry {
+// last is the newest entry of a kind that stood at a time, or nil. Only labels and keeps have a scheme.
+func last(entries []*entry, kind store.Kind, scheme string, at time.Time) *entry {
 	for _, e := range slices.Backward(entries) {
-		if !e.action.undone && match(e) {
+		if e.Kind == kind && e.Scheme == scheme && e.stood(at) {
 			return e
 		}
 	}
 	return nil
 }
 
-func lastLabel(entries []*entry, scheme string) *entry {
-	return last(entries, func(e *entry) bool { return e.Kind == store.KindLabel && e.Scheme == scheme })
+// marked reports whether the entries held any work that must not be lost.
+func marked(entries []*entry, at time.Time) bool {
+	if len(entries) == 0 {
+		return false
+	}
+	return noteOf(entries, at) != "" || flagged(entries, at) || slices.ContainsFunc(entries, func(e *entry) bool {
+		return (e.Kind == store.KindLabel || e.Kind == store.KindAdd || e.Kind == store.KindClip) && e.stood(at)
+	})
 }
 
-// marked reports whether the entries hold any work that must not be lost.
-func marked(entries []*entry) bool {
-	return last(entries, func(e *entry) bool { return e.Kind != store.KindVisit }) != nil
+func noteOf(entries []*entry, at time.Time) string {
+	if e := last(entries, store.KindNote, "", at); e != nil {
+		return overlap.Printable(e.Note)
+	}
+	return ""
+}
+
+func flagged(entries []*entry, at time.Time) bool {
+	e := last(entries, store.KindFlag, "", at)
+	return e != nil && e.Flagged
+}
+
+// sourceOf counts a label as heard once it has been kept with its clip playing.
+func sourceOf(entries []*entry, scheme string, at time.Time) store.Source {
+	label := last(entries, store.KindLabel, scheme, at)
+	if label == nil {
+		return ""
+	}
+	if label.Source == store.Unheard && slices.ContainsFunc(entries, func(e *entry) bool {
+		return e.Kind == store.KindKeep && e.Scheme == scheme && e.Source == store.Heard && e.Time.After(label.Time) && e.stood(at)
+	}) {
+		return store.Heard
+	}
+	return label.Source
 }
 
 // subject is the newest description of the thread's item.
 func (t *thread) subject() *store.Subject {
-	if e := last(t.entries, func(*entry) bool { return true }); e != nil {
-		return e.Item
+	for _, e := range slices.Backward(t.entries) {
+		if e.Kind != store.KindAttach || e.stood(present) {
+			return e.Item
+		}
 	}
-	return t.entries[len(t.entries)-1].Item
+	return t.entries[0].Item
 }

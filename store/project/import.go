@@ -45,7 +45,7 @@ type Mismatch struct {
 // Labels that name nobody are the current annotator's.
 func (p *Project) Import(options ImportOptions) ([]ImportReport, error) {
 	if _, ok := p.Scheme.ByName(options.Rest); !ok && options.Rest != "" {
-		return nil, misuse(p.noSuchLabel(options.Rest))
+		return nil, misuse(noSuchLabel(p.Scheme, options.Rest))
 	}
 	votes, err := dataset.ReadVotes(options.File)
 	if err != nil {
@@ -67,8 +67,8 @@ func (p *Project) Import(options ImportOptions) ([]ImportReport, error) {
 	return reports, nil
 }
 
-func (p *Project) noSuchLabel(name string) error {
-	return fmt.Errorf("there is no label %q: the labels are %s", name, strings.Join(p.Scheme.Names(), ", "))
+func noSuchLabel(scheme overlap.Scheme, name string) error {
+	return fmt.Errorf("there is no label %q; there are %s", name, strings.Join(scheme.Names(), ", "))
 }
 
 // as opens the same corpus with another annotator's labels.
@@ -94,7 +94,7 @@ func (p *Project) importFor(annotator string, votes []dataset.Vote, options Impo
 	}
 	in := importer{
 		project: p, options: options, change: p.newChange(), matcher: newVoteMatcher(p.Recordings),
-		report: ImportReport{Annotator: annotator}, voted: map[*Item]dataset.Vote{}, covered: map[*Recording]bool{},
+		report: ImportReport{Annotator: annotator}, voted: map[question]dataset.Vote{}, covered: map[*Recording]bool{},
 	}
 	for _, vote := range votes {
 		in.take(vote)
@@ -111,13 +111,32 @@ func (p *Project) importFor(annotator string, votes []dataset.Vote, options Impo
 	return in.report, nil
 }
 
+// question is an item under a scheme.
+type question struct {
+	item   *Item
+	scheme string
+}
+
+// schemeOf is the scheme that a table's column belongs to.
+func (p *Project) schemeOf(column string) (overlap.Scheme, error) {
+	if column == "" {
+		return p.Scheme, nil
+	}
+	for _, scheme := range p.Settings.Schemes {
+		if scheme.Column() == column {
+			return scheme, nil
+		}
+	}
+	return overlap.Scheme{}, fmt.Errorf("no scheme here has the column %s: make it in the settings screen first", column)
+}
+
 type importer struct {
 	project *Project
 	options ImportOptions
 	matcher voteMatcher
 	change  *Change
 	report  ImportReport
-	voted   map[*Item]dataset.Vote
+	voted   map[question]dataset.Vote
 	covered map[*Recording]bool
 }
 
@@ -130,44 +149,45 @@ func (in *importer) take(vote dataset.Vote) {
 		return Mismatch{vote.Where, fmt.Sprintf("%s, %s at %s", recording, vote.Speaker, overlap.Clock(vote.Start)), reason}
 	}
 	item, err := in.matcher.match(vote)
-	if err != nil {
+	scheme, schemeErr := in.project.schemeOf(vote.Column)
+	if err = cmp.Or(err, schemeErr); err != nil {
 		in.report.Unmatched = append(in.report.Unmatched, mismatch(err.Error()))
 		return
 	}
-	earlier, twice := in.voted[item]
-	in.voted[item], in.covered[item.Recording] = vote, true
-	label, known := in.project.Scheme.ByName(vote.Label)
-	present, labelled := in.project.Label(item)
+	earlier, twice := in.voted[question{item, scheme.ID}]
+	in.voted[question{item, scheme.ID}], in.covered[item.Recording] = vote, true
+	label, known := scheme.ByName(vote.Label)
+	given, labelled := labelIn(item.entries, scheme, present)
 	switch {
 	case !known:
-		in.report.Unmatched = append(in.report.Unmatched, mismatch(in.project.noSuchLabel(vote.Label).Error()))
+		in.report.Unmatched = append(in.report.Unmatched, mismatch(noSuchLabel(scheme, vote.Label).Error()))
 	case twice && !strings.EqualFold(earlier.Label, vote.Label):
 		in.report.Conflicts = append(in.report.Conflicts, mismatch(fmt.Sprintf("%s says %s, this row says %s", earlier.Where, earlier.Label, vote.Label)))
-	case twice || labelled && present.ID == label.ID:
+	case twice || labelled && given.ID == label.ID:
 		in.report.Same++
 	case labelled && !in.options.Replace:
-		in.report.Conflicts = append(in.report.Conflicts, mismatch(fmt.Sprintf("labelled %s here, %s in the file", present.Name, label.Name)))
+		in.report.Conflicts = append(in.report.Conflicts, mismatch(fmt.Sprintf("labelled %s here, %s in the file", given.Name, label.Name)))
 	case labelled:
 		in.report.Replaced++
-		in.give(item, label, store.Imported)
+		in.give(item, scheme, label, store.Imported)
 	default:
 		in.report.Added++
-		in.give(item, label, store.Imported)
+		in.give(item, scheme, label, store.Imported)
 	}
 }
 
 func (in *importer) labelRest(label overlap.Label) {
 	for _, item := range in.project.Items {
-		_, voted := in.voted[item]
+		_, voted := in.voted[question{item, in.project.Scheme.ID}]
 		if _, labelled := in.project.Label(item); in.covered[item.Recording] && !voted && !labelled {
 			in.report.Rest++
-			in.give(item, label, store.Rest)
+			in.give(item, in.project.Scheme, label, store.Rest)
 		}
 	}
 }
 
-func (in *importer) give(item *Item, label overlap.Label, source store.Source) {
+func (in *importer) give(item *Item, scheme overlap.Scheme, label overlap.Label, source store.Source) {
 	in.change.add(item, store.Event{
-		Kind: store.KindLabel, Scheme: in.project.Scheme.ID, Label: label.ID, Source: source, File: filepath.Base(in.options.File),
+		Kind: store.KindLabel, Scheme: scheme.ID, Label: label.ID, Source: source, File: filepath.Base(in.options.File),
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"overtalk/overlap"
 	"overtalk/store/dataset"
 )
 
@@ -46,7 +47,14 @@ func (m voteMatcher) match(vote dataset.Vote) (*Item, error) {
 	if len(found) == 0 {
 		return nil, errors.New("that speaker starts nothing at that time")
 	}
-	found = slices.DeleteFunc(found, func(item *Item) bool { return vote.Text != "" && vote.Text != item.Utterance().Text })
+	sameText := func(item *Item) bool { return overlap.Words(item.Utterance().Text) == overlap.Words(vote.Text) }
+	sameEnd := func(item *Item) bool { return item.Utterance().End == vote.End }
+	if vote.End != 0 { // after an edit, another utterance may start at this time
+		found = slices.DeleteFunc(found, func(item *Item) bool { return !sameText(item) && !sameEnd(item) })
+	}
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(item *Item) bool { return vote.End != 0 && (!sameText(item) || !sameEnd(item)) })
+	}
 	switch len(found) {
 	case 0:
 		return nil, errors.New("the utterance at that time is another one now")

@@ -2,8 +2,10 @@ package project
 
 import (
 	"slices"
+	"time"
 
 	"overtalk/overlap"
+	"overtalk/overlap/relocate"
 	"overtalk/store"
 )
 
@@ -13,28 +15,57 @@ type Item struct {
 	Recording *Recording
 	ByRule    bool // if not, it is listed because the annotator marked it
 
-	pinned  bool     // an undo led here, so it stays listed for this sitting
+	pinned  bool     // worked on in this sitting, so it stays listed even if that is undone
 	place   int32    // in the queue that listed it last
 	entries []*entry // in order of time
 }
 
-// labelEvent is the event that gave the item its present label in a scheme, or nil.
-func (i *Item) labelEvent(scheme string) *entry { return lastLabel(i.entries, scheme) }
+// Note is empty if the item has none.
+func (i *Item) Note() string { return noteOf(i.entries, present) }
+
+// Flagged reports whether the item is marked for another look.
+func (i *Item) Flagged() bool { return flagged(i.entries, present) }
 
 // Label is the item's label in the current scheme.
 func (p *Project) Label(item *Item) (overlap.Label, bool) {
-	if e := item.labelEvent(p.Scheme.ID); e != nil {
-		return labelNamed(p.Scheme, e.Label), true
+	return labelIn(item.entries, p.Scheme, present)
+}
+
+func labelIn(entries []*entry, scheme overlap.Scheme, at time.Time) (overlap.Label, bool) {
+	if e := last(entries, store.KindLabel, scheme.ID, at); e != nil {
+		return labelNamed(scheme, e.Label), true
 	}
 	return overlap.Label{}, false
 }
 
 // Source says how the item's label was given, if it has one.
 func (p *Project) Source(item *Item) store.Source {
-	if e := item.labelEvent(p.Scheme.ID); e != nil {
-		return e.Source
+	return sourceOf(item.entries, p.Scheme.ID, present)
+}
+
+// fitClip sets the item's span from the last nudge. An end that was nudged was placed by ear, so
+// it stays put when the transcript is corrected, unless the talk as a whole has been shifted.
+func (i *Item) fitClip() {
+	own := i.Utterance().Span
+	i.Span = own
+	e := last(i.entries, store.KindClip, "", present)
+	if e == nil {
+		return
 	}
-	return ""
+	then, clip := e.Item.Span(), overlap.Span{Start: overlap.Millis(e.Clip.StartMS), End: overlap.Millis(e.Clip.EndMS)}
+	shift := own.Start - then.Start
+	if shift.Abs() <= relocate.Corrected || own.End-then.End != shift {
+		shift = 0
+	}
+	if clip.Start != then.Start {
+		i.Start = max(0, clip.Start+shift)
+	}
+	if clip.End != then.End {
+		i.End = clip.End + shift
+	}
+	if i.Duration() <= 0 || i.Start > own.End+time.Minute || i.End < own.Start-time.Minute {
+		i.Span = own
+	}
 }
 
 // labelNamed still shows a label that the scheme has lost, as when two copies of a store were merged.
@@ -53,6 +84,7 @@ func (i *Item) attach(t *thread) {
 	if len(i.entries) > len(t.entries) {
 		slices.SortStableFunc(i.entries, func(a, b *entry) int { return a.Time.Compare(b.Time) })
 	}
+	i.fitClip()
 	i.Recording.stale = i.Recording.stale || !i.ByRule
 }
 
@@ -60,7 +92,7 @@ func (i *Item) detach() {
 	for _, e := range i.entries {
 		e.thread.item = nil
 	}
-	i.entries = nil
+	i.entries, i.Span = nil, i.Utterance().Span
 }
 
 // subject describes the item for a new event.

@@ -53,6 +53,15 @@ func (p *Project) Stream(ctx context.Context) <-chan Batch {
 	return batches
 }
 
+// Reloading gives the work of reading the whole corpus again, for any goroutine to do.
+func (p *Project) Reloading(ctx context.Context) func() Batch {
+	options := p.corpusOptions()
+	return func() Batch {
+		snapshot, err := corpus.Load(ctx, options, nil)
+		return Batch{Err: err, snapshot: snapshot}
+	}
+}
+
 func (p *Project) corpusOptions() corpus.Options {
 	options := corpus.Options{Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir}
 	for _, pairing := range p.Settings.Pairings {

@@ -117,8 +117,7 @@ func (p *Project) Warnings() []string {
 		}
 	}
 	if n := len(p.Orphans()); n > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s no longer found in the transcripts; the labels are kept as orphans",
-			overlap.Count(n, "labelled item")))
+		warnings = append(warnings, fmt.Sprintf("%s: labelled, but no longer found in the transcripts. Press O in the review screen to resolve", overlap.Count(n, "orphan")))
 	}
 	return warnings
 }
@@ -138,6 +137,8 @@ func (p *Project) damage() error {
 
 // MisuseError is a mistake in what was asked for, as opposed to a failure to do it.
 type MisuseError struct{ error }
+
+func (e MisuseError) Unwrap() error { return e.error }
 
 func misuse(err error) error {
 	if err == nil {

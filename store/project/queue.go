@@ -1,18 +1,27 @@
 package project
 
-// Queue is the items that the annotator works through, and their place among them.
+import (
+	"slices"
+	"time"
+
+	"overtalk/store"
+)
+
+// Queue is the items that the annotator works through, and their place among them:
+// those of the pass that is under way, or else every item in time order.
 type Queue struct {
 	Items  []*Item
 	Cursor int
 	Done   int // how many of Items need no more work
 
 	project *Project
+	pass    *store.Event
 	placed  bool // the cursor is where the annotator stopped, or has been moved since
 }
 
-// NewQueue lists every item in time order.
+// NewQueue takes the place of any earlier queue.
 func (p *Project) NewQueue() *Queue {
-	q := &Queue{project: p}
+	q := &Queue{project: p, pass: p.openPass()}
 	q.Refresh()
 	return q
 }
@@ -30,15 +39,24 @@ func (q *Queue) Current() *Item {
 func (q *Queue) Refresh() {
 	current := q.Current()
 	q.Items, q.Done = q.project.Items, 0
+	if q.pass != nil {
+		q.Items = q.project.passItems(q.pass)
+	}
 	for i, item := range q.Items {
 		item.place = int32(i)
 		if q.IsDone(item) {
 			q.Done++
 		}
 	}
-	if current == nil || !q.MoveTo(current) {
+	if current == nil || !q.MoveTo(current) && !q.moveNear(current) {
 		q.resume()
 	}
+}
+
+// moveNear finds the place of an item that has left the queue, or has been loaded anew.
+func (q *Queue) moveNear(gone *Item) bool {
+	at := slices.IndexFunc(q.Items, func(item *Item) bool { return item.Recording.Name == gone.Recording.Name && item.Index >= gone.Index })
+	return at >= 0 && q.MoveTo(q.Items[at])
 }
 
 // resume goes to where the annotator stopped.
@@ -48,7 +66,7 @@ func (q *Queue) resume() {
 	switch {
 	case h.place != nil && h.place.thread.item != nil && q.MoveTo(h.place.thread.item):
 		if h.movedOn {
-			q.Advance(relabelled(h.place))
+			q.Advance(q.doneAt(h.place.thread.item, h.place.Time.Add(-1)))
 		}
 	case len(q.Items) > 0 && (loaded || h.place == nil || h.place.thread.item != nil):
 		q.placed = true
@@ -58,13 +76,18 @@ func (q *Queue) resume() {
 	}
 }
 
-// relabelled reports whether a label took the place of an earlier one.
-func relabelled(e *entry) bool {
-	return last(e.thread.item.entries, func(other *entry) bool { return other != e && other.Kind == e.Kind && other.Scheme == e.Scheme }) != nil
-}
-
 // IsDone reports whether the item needs no more work in this queue.
-func (q *Queue) IsDone(item *Item) bool { return item.labelEvent(q.project.Scheme.ID) != nil }
+func (q *Queue) IsDone(item *Item) bool { return q.doneAt(item, present) }
+
+func (q *Queue) doneAt(item *Item, at time.Time) bool {
+	scheme := q.project.Scheme.ID
+	label := last(item.entries, store.KindLabel, scheme, at)
+	if q.pass == nil {
+		return label != nil
+	}
+	answer := func(e *entry) bool { return e != nil && e.Time.After(q.pass.Time) }
+	return answer(label) || answer(last(item.entries, store.KindKeep, scheme, at))
+}
 
 // Finished reports whether no work is left.
 func (q *Queue) Finished() bool {

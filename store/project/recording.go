@@ -48,7 +48,7 @@ func (r *Recording) refresh(rule overlap.Rule) {
 		item.Holder, item.ByRule, items[i] = f.Holder, true, item
 	}
 	for index, item := range old {
-		if item.ByRule = false; item.pinned || marked(item.entries) {
+		if item.ByRule = false; item.pinned || marked(item.entries, present) {
 			items = append(items, item)
 			delete(old, index)
 		}
@@ -81,6 +81,7 @@ func (r *Recording) Listed(index int) *Item {
 
 // detach frees the recording's labels to be attached elsewhere.
 func (r *Recording) detach() {
+	r.stale = true
 	for _, item := range r.Items {
 		item.detach()
 	}

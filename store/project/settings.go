@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ type Given struct {
 	SimultaneousMS  *int64
 	TerminalPercent *int64
 	Pairs           []string // each RECORDING=AUDIO
+	Scheme          string   // its name
 	Licence         string
 	Citation        string
 }
@@ -29,8 +31,66 @@ func (p *Project) readSettings() (err error) {
 	if err := p.applyGiven(&p.Settings); err != nil {
 		return misuse(err)
 	}
-	p.Scheme = p.Settings.Schemes[0]
-	return misuse(p.Settings.Rule.Validate())
+	p.useScheme()
+	return misuse(p.Settings.Validate())
+}
+
+func (p *Project) useScheme() {
+	schemes := p.Settings.Schemes
+	p.Scheme = schemes[max(0, slices.IndexFunc(schemes, func(s overlap.Scheme) bool { return s.ID == p.Settings.Scheme }))]
+}
+
+// Amendment is a change of settings. Like a Change it is made, then saved, then applied.
+type Amendment struct {
+	store store.Store
+	edit  func(*store.Settings)
+	saved store.Settings
+}
+
+// Amending checks an edit, which will be made to the project file as it is on the disk.
+func (p *Project) Amending(edit func(*store.Settings)) (*Amendment, error) {
+	trial := p.Settings
+	trial.Schemes = slices.Clone(trial.Schemes)
+	edit(&trial)
+	return &Amendment{store: p.Store, edit: edit}, trial.Validate()
+}
+
+// Save writes the amendment to the disk. Any goroutine may call it.
+func (a *Amendment) Save() error {
+	return a.store.Update(func(settings *store.Settings) {
+		a.edit(settings)
+		a.saved = *settings
+	})
+}
+
+// Amend shows a saved amendment. The queue must then be made anew.
+func (p *Project) Amend(a *Amendment) {
+	p.Settings = a.saved
+	p.useScheme()
+	p.listItems()
+}
+
+// SetScheme is the edit that adds a scheme, or replaces the one with its id, and makes it the one in use.
+func SetScheme(scheme overlap.Scheme) func(*store.Settings) {
+	return func(settings *store.Settings) {
+		settings.Scheme = scheme.ID
+		if at := slices.IndexFunc(settings.Schemes, func(s overlap.Scheme) bool { return s.ID == scheme.ID }); at >= 0 {
+			settings.Schemes[at] = scheme
+		} else {
+			settings.Schemes = append(settings.Schemes, scheme)
+		}
+	}
+}
+
+func schemeNamed(schemes []overlap.Scheme, name string) (overlap.Scheme, error) {
+	var names []string
+	for _, scheme := range schemes {
+		if strings.EqualFold(scheme.Name, name) {
+			return scheme, nil
+		}
+		names = append(names, scheme.Name)
+	}
+	return overlap.Scheme{}, fmt.Errorf("there is no scheme %q: this project has %s. To make one, press S in the review screen", name, strings.Join(names, ", "))
 }
 
 func (p *Project) applyGiven(settings *store.Settings) error {
@@ -41,20 +101,26 @@ func (p *Project) applyGiven(settings *store.Settings) error {
 	rule.TerminalPercent = *cmp.Or(given.TerminalPercent, &rule.TerminalPercent)
 	settings.Licence = cmp.Or(given.Licence, settings.Licence)
 	settings.Citation = cmp.Or(given.Citation, settings.Citation)
+	if given.Scheme != "" {
+		scheme, err := schemeNamed(settings.Schemes, given.Scheme)
+		if err != nil {
+			return err
+		}
+		settings.Scheme = scheme.ID
+	}
 	for _, pair := range given.Pairs {
 		pairing, err := p.parsePairing(pair)
 		if err != nil {
 			return err
 		}
-		setPairing(settings, pairing)
+		SetPairing(pairing)(settings)
 	}
 	return nil
 }
 
 // Remember stores the settings that the command was given, if it was given any.
 func (p *Project) Remember() error {
-	g := p.options.Given
-	if g.Rule == "" && g.SimultaneousMS == nil && g.TerminalPercent == nil && len(g.Pairs) == 0 && g.Licence+g.Citation == "" {
+	if reflect.ValueOf(p.options.Given).IsZero() {
 		return nil
 	}
 	return p.Store.Update(func(settings *store.Settings) {
@@ -81,8 +147,17 @@ func (p *Project) parsePairing(pair string) (store.Pairing, error) {
 	return store.Pairing{}, fmt.Errorf("cannot pair %s: there is no file %s", recording, audio)
 }
 
-func setPairing(settings *store.Settings, pairing store.Pairing) {
-	settings.Pairings = append(slices.DeleteFunc(slices.Clone(settings.Pairings), func(old store.Pairing) bool {
-		return old.Recording == pairing.Recording
-	}), pairing)
+// SetPairing is the edit that gives a recording its audio. The corpus must then be loaded again.
+func SetPairing(pairing store.Pairing) func(*store.Settings) {
+	return func(settings *store.Settings) {
+		Unpair(pairing.Recording)(settings)
+		settings.Pairings = append(settings.Pairings, pairing)
+	}
+}
+
+// Unpair is the edit that leaves a recording's audio to be found by name.
+func Unpair(recording string) func(*store.Settings) {
+	return func(settings *store.Settings) {
+		settings.Pairings = slices.DeleteFunc(slices.Clone(settings.Pairings), func(p store.Pairing) bool { return p.Recording == recording })
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"overtalk/overlap"
+	"overtalk/store"
 	"overtalk/store/dataset"
 )
 
@@ -44,14 +45,20 @@ func (p *Project) Relative(path string) string {
 
 // Row describes an item to other programs.
 type Row struct {
-	dataset.ItemRow `json:",inline"`
-	Label           string `json:"label"` // empty if it has none
+	dataset.ItemRow
+	Label   string       `json:"label"` // empty if it has none
+	Source  store.Source `json:"source"`
+	Note    string       `json:"note"`
+	Flagged bool         `json:"flagged"`
 }
 
 // Row describes an item under the present rule and scheme.
 func (p *Project) Row(item *Item) Row {
 	label, _ := p.Label(item)
-	return Row{ItemRow: dataset.NewItemRow(item.Recording.Name, item.Item, p.Settings.Rule), Label: label.Name}
+	return Row{
+		ItemRow: dataset.NewItemRow(item.Recording.Name, item.Item, p.Settings.Rule),
+		Label:   label.Name, Source: p.Source(item), Note: item.Note(), Flagged: item.Flagged(),
+	}
 }
 
 // WhyEmpty explains a project without items, and says what to do about it.
@@ -70,7 +77,23 @@ func (p *Project) WhyEmpty() (headline, advice string) {
 	}
 	if hidden > 0 {
 		return fmt.Sprintf("No overlaps under the rule %s", p.Settings.Rule.Name),
-			fmt.Sprintf("It hides %s, such as simultaneous starts and early answers. To label those, add --rule any.", overlap.Count(hidden, "overlap"))
+			fmt.Sprintf("It hides %s, such as simultaneous starts and early answers. To label those, choose the rule any: in the settings (S), or with --rule any.", overlap.Count(hidden, "overlap"))
 	}
 	return "No overlaps", fmt.Sprintf("In %s, nobody starts while another speaker is talking.", overlap.Count(len(p.Recordings), "recording"))
+}
+
+// CountingRules gives the work of counting each rule's items, for any goroutine to do.
+func (p *Project) CountingRules() func() map[overlap.Rule]int {
+	recordings, rule := p.Corpus.Recordings, p.Settings.Rule
+	return func() map[overlap.Rule]int {
+		counts := map[overlap.Rule]int{}
+		for _, name := range overlap.RuleNames {
+			total := 0
+			for _, r := range recordings {
+				total += len(rule.Named(name).Find(r.Conversation))
+			}
+			counts[rule.Named(name)] = total
+		}
+		return counts
+	}
 }
