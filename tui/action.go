@@ -42,7 +42,7 @@ func (t Theme) Hints(actions []Action, width int) string {
 	var hints []string
 	for _, a := range actions {
 		if a.Hint != "" {
-			hints = append(hints, t.Strong.Render(a.Shown)+" "+t.Muted.Render(a.Hint))
+			hints = append(hints, t.Strong.Render(strings.Fields(a.Shown)[0])+" "+t.Muted.Render(a.Hint))
 		}
 	}
 	const kept = 2

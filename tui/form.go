@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 )
@@ -26,9 +28,13 @@ func Cycle[T comparable](values []T, current T, by int) T {
 	return values[(max(0, slices.Index(values, current))+by+len(values))%len(values)]
 }
 
-// Nudge is the value so many places on from current, stopping at either end.
-func Nudge[T comparable](values []T, current T, by int) T {
-	return values[max(0, min(len(values)-1, slices.Index(values, current)+by))]
+// Nudge is the next higher or lower of sorted values, stopping at either end. Current need not be one of them.
+func Nudge[T cmp.Ordered](values []T, current T, by int) T {
+	at, found := slices.BinarySearch(values, current)
+	if !found && by > 0 {
+		at--
+	}
+	return values[max(0, min(len(values)-1, at+by))]
 }
 
 // Current is the field under the cursor.
@@ -79,7 +85,7 @@ func (f *Form) View(t Theme, fields []Field, width, height int) []string {
 		}
 	}
 	rows := min(len(fields), height-2)
-	f.top = Scroll(f.top, f.cursor, rows, len(fields))
+	f.top = Scroll(Scroll(f.top, f.cursor-1, rows, len(fields)), f.cursor, rows, len(fields)) // with its heading
 	var lines []string
 	for i := f.top; i < f.top+rows; i++ {
 		lines = append(lines, fields[i].view(t, i == f.cursor, nameWidth, width))
@@ -93,6 +99,9 @@ func (f *Form) View(t Theme, fields []Field, width, height int) []string {
 
 func (f Field) view(t Theme, current bool, nameWidth, width int) string {
 	name, value := Fit(f.Name, nameWidth), Clip(f.Value, width-nameWidth-9)
+	if current && strings.Contains(value, "\x1b") { // a colour sample stays out of the highlight
+		return t.Title.Render("▸ "+name) + "  ‹ " + value + " ›"
+	}
 	switch {
 	case f.heading():
 		return t.Strong.Render(f.Name)

@@ -3,10 +3,12 @@
 package tui
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
 )
 
 // Background is what is known about the terminal's own colour, which is never painted over.
@@ -40,6 +42,9 @@ var (
 	}
 	speakerColours = []string{"pink", "blue", "green", "orange", "cyan", "yellow", "purple"}
 )
+
+// Colours are the names that Theme.Colour knows.
+var Colours = []string{"orange", "green", "blue", "pink", "cyan", "yellow", "purple", "red", "grey"}
 
 // Theme names styles by their role.
 type Theme struct {
@@ -76,4 +81,24 @@ func (t Theme) Speaker(speaker string, speakers []string) lipgloss.Style {
 		return t.Colour(strings.ToLower(speaker))
 	}
 	return t.Colour(speakerColours[max(0, slices.Index(speakers, speaker))%len(speakerColours)])
+}
+
+// ChosenBackground lets a user overrule what the terminal reports.
+func ChosenBackground() Background {
+	switch os.Getenv("OVERTALK_THEME") {
+	case "dark":
+		return Dark
+	case "light":
+		return Light
+	}
+	return Unknown
+}
+
+// ColourProfile is how much colour standard output can show. Any value of NO_COLOR removes it.
+func ColourProfile() colorprofile.Profile {
+	profile := colorprofile.Detect(os.Stdout, os.Environ())
+	if os.Getenv("NO_COLOR") != "" {
+		return min(profile, colorprofile.ASCII)
+	}
+	return profile
 }

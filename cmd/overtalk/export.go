@@ -24,14 +24,14 @@ func exportCommand() *cobra.Command {
 			"  overtalk export meetings/ --out table --layout csv --no-clips",
 		Args:    takes("DIR"),
 		PreRunE: func(command *cobra.Command, _ []string) error { return checkExportFlags(command, &options) },
-		RunE: flags.with(func(command *cobra.Command, p *project.Project) error {
-			return export(command, p, options, asJSON)
+		RunE: flags.with(func(command *cobra.Command, p *project.Project, items []*project.Item) error {
+			return export(command, p, items, options, asJSON)
 		}),
 	}
 	f := command.Flags()
 	f.StringVar(&options.Out, "out", "", "the `folder` to make, or an earlier export to replace")
 	f.StringVar(&options.Layout, "layout", options.Layout, "the `layout`: "+strings.Join(dataset.Layouts(), ", "))
-	f.StringSliceVar(&options.Labels, "labels", nil, "the label `names` to include, or all (default: all but exclude)")
+	f.StringSliceVar(&options.Labels, "labels", nil, "the label `names` to include, or all (default: those that the scheme does not leave out)")
 	f.StringVar(&options.Slicing, "slicing", options.Slicing, "`what` to cut: "+strings.Join(dataset.Slicings(), ", "))
 	f.DurationVar(&options.Pad, "pad", options.Pad, "extra `time` on each side of an utterance")
 	f.DurationVar(&options.Before, "before", options.Before, "a window's `time` before the onset")
@@ -48,6 +48,7 @@ func exportCommand() *cobra.Command {
 	complete(command, "layout", dataset.Layouts()...)
 	complete(command, "slicing", dataset.Slicings()...)
 	complete(command, "split", dataset.SplitModes()...)
+	flags.registerOnly(command)
 	flags.register(command)
 	return command
 }
@@ -73,8 +74,8 @@ func checkExportFlags(command *cobra.Command, options *dataset.Options) error {
 	return options.Validate()
 }
 
-func export(command *cobra.Command, p *project.Project, options dataset.Options, asJSON bool) error {
-	exporter, err := p.Exporter(p.Items)
+func export(command *cobra.Command, p *project.Project, items []*project.Item, options dataset.Options, asJSON bool) error {
+	exporter, err := p.Exporter(items)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func findCommand() *cobra.Command {
 		Long:    "Lists the items: utterances that begin while someone else is talking.\n\n" + aboutDir,
 		Example: "  overtalk find meetings/ --summary\n  overtalk find meetings/ --rule previous --json",
 		Args:    takes("DIR"),
-		RunE: flags.with(func(_ *cobra.Command, p *project.Project) error {
+		RunE: flags.with(func(_ *cobra.Command, p *project.Project, items []*project.Item) error {
 			if skipped {
 				return printSkipped(p, asJSON)
 			}
@@ -33,13 +33,16 @@ func findCommand() *cobra.Command {
 			if summary {
 				return printSummary(p, asJSON)
 			}
-			return printItems(p, p.Items, asJSON)
+			return printItems(p, items, asJSON)
 		}),
 	}
 	command.Flags().BoolVar(&summary, "summary", false, "list the recordings, with their counts and audio")
 	command.Flags().BoolVar(&skipped, "skipped", false, "list the files left out, with the reason")
 	command.Flags().BoolVar(&asJSON, "json", false, "write JSON Lines")
-	command.MarkFlagsMutuallyExclusive("summary", "skipped")
+	flags.registerOrder(command)
+	for _, flag := range []string{"only", "order", "limit"} {
+		command.MarkFlagsMutuallyExclusive(flag, "summary", "skipped")
+	}
 	flags.register(command)
 	return command
 }

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"overtalk/overlap"
+	"overtalk/store"
 	"overtalk/store/project"
 )
 
@@ -16,18 +18,34 @@ type projectFlags struct {
 	options      project.Options
 	simultaneous time.Duration
 	terminal     int64
+	pass         store.Pass
 }
 
 func (f *projectFlags) register(command *cobra.Command) {
 	flags, rule := command.Flags(), overlap.DefaultRule()
 	flags.SortFlags = false
-	flags.StringVar((*string)(&f.options.Given.Rule), "rule", "", "which overlaps are items: `active`, previous or any")
+	flags.StringVar(&f.options.Given.Scheme, "scheme", "", "the `name` of the label scheme to use")
+	flags.StringVar((*string)(&f.options.Given.Rule), "rule", "", "the `rule` for items: active (at first), previous or any")
 	flags.DurationVar(&f.simultaneous, "simultaneous", overlap.Millis(rule.SimultaneousMS), "leave out onsets within this `time` of the holder's start")
 	flags.Int64Var(&f.terminal, "terminal", rule.TerminalPercent, "leave out onsets in this last `percent` of the holder")
 	flags.StringArrayVar(&f.options.Given.Pairs, "pair", nil, "give a recording its audio: `RECORDING=AUDIO`")
 	flags.StringVar(&f.options.Annotator, "annotator", "", "whose labels: a `name` (default: your user name)")
 	flags.StringVar(&f.options.Store, "store", "", "the `folder` of labels (default: the nearest overtalk/)")
 	complete(command, "rule", "active", "previous", "any")
+}
+
+// registerOnly is for the commands that can work on some of the items.
+func (f *projectFlags) registerOnly(command *cobra.Command) {
+	command.Flags().StringVar(&f.pass.Only, "only", "", "only the items that match this `filter`; see overtalk help filters")
+}
+
+// registerOrder is for the commands that go through items one by one.
+func (f *projectFlags) registerOrder(command *cobra.Command) {
+	f.registerOnly(command)
+	command.Flags().StringVar(&f.pass.Order, "order", project.Orders[0], "the `order`: "+strings.Join(project.Orders, ", "))
+	command.Flags().IntVar(&f.pass.Limit, "limit", 0, "stop after this `number` of items")
+	command.Flags().Uint64Var(&f.pass.Seed, "seed", 1, "the `number` that fixes a random order")
+	complete(command, "order", project.Orders...)
 }
 
 // open reads the store, but not yet the corpus.
@@ -43,7 +61,7 @@ func (f *projectFlags) open(command *cobra.Command, target string) (*project.Pro
 }
 
 // with makes the body of a command that works on the whole corpus in its first argument.
-func (f *projectFlags) with(body func(*cobra.Command, *project.Project) error) func(*cobra.Command, []string) error {
+func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*project.Item) error) func(*cobra.Command, []string) error {
 	return work(func(command *cobra.Command, args []string) error {
 		p, err := f.open(command, args[0])
 		if err != nil {
@@ -56,7 +74,14 @@ func (f *projectFlags) with(body func(*cobra.Command, *project.Project) error) f
 		for _, warning := range p.Warnings() {
 			tell("warning: " + warning)
 		}
-		return body(command, p)
+		items, err := p.Select(f.pass)
+		if err != nil {
+			return err
+		}
+		if len(items) == 0 && len(p.Items) > 0 {
+			tell("No item matches the filter.")
+		}
+		return body(command, p, items)
 	})
 }
 

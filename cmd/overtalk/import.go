@@ -22,7 +22,7 @@ func importCommand() *cobra.Command {
 			"It is safe to repeat, and one undo in the review screen takes it all back.\n\n" + aboutDir,
 		Example: "  overtalk import gap/ data.json --rule previous --rest exclude\n  overtalk import meetings/ dataset/",
 		Args:    takes("DIR", "FILE"),
-		RunE: flags.with(func(command *cobra.Command, p *project.Project) error {
+		RunE: flags.with(func(command *cobra.Command, p *project.Project, _ []*project.Item) error {
 			if err := explainEmpty(p); err != nil {
 				return err
 			}

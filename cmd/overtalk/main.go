@@ -63,7 +63,7 @@ func rootCommand() *cobra.Command {
 		}
 		return takes("DIR")(command, args)
 	}
-	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand())
+	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(), filtersTopic(), sshTopic())
 	return root
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -51,6 +52,17 @@ func printLines(lines []string) error {
 		fmt.Fprintln(out, overlap.Printable(line))
 	}
 	return out.Flush()
+}
+
+// printStyled writes a report that the screens also draw. It is plain when piped.
+func printStyled(lay func(t tui.Theme, width int) []string) error {
+	width, _, err := term.GetSize(os.Stdout.Fd())
+	if err != nil || width < 40 {
+		width = 80
+	}
+	text := strings.Join(lay(tui.NewTheme(tui.ChosenBackground()), width-1), "\n") + "\n"
+	_, err = (&colorprofile.Writer{Forward: os.Stdout, Profile: tui.ColourProfile()}).WriteString(text)
+	return err
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }

@@ -1,45 +1,35 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
-	"overtalk/overlap"
 	"overtalk/store/project"
 	"overtalk/tui"
+	"overtalk/tui/report"
 )
 
 func statsCommand() *cobra.Command {
 	var flags projectFlags
-	var asJSON bool
+	var asJSON, sameSpeakers bool
 	command := &cobra.Command{
 		Use:     "stats DIR",
-		Short:   "Show progress and the balance of the labels",
-		Long:    "Shows progress and the balance of the labels.\n\n" + aboutDir,
-		Example: "  overtalk stats meetings/",
+		Short:   "Show progress, the balance of the labels, and who interrupts whom",
+		Long:    "Shows progress, the balance and durations of the labels, and who comes in on whom.\nRates per minute of talk come only from fully labelled recordings.\n\n" + aboutDir,
+		Example: "  overtalk stats meetings/\n  overtalk stats meetings/ --only recording=1..8 --json",
 		Args:    takes("DIR"),
-		RunE: flags.with(func(_ *cobra.Command, p *project.Project) error {
-			stats, orphans := p.Stats(p.Items), len(p.Orphans())
-			counts := map[string]int{}
-			rows := [][]string{{"label", "items"}}
-			for _, class := range stats.Classes {
-				counts[class.Label.Name] = class.Count
-				rows = append(rows, []string{class.Label.Name, overlap.Number(class.Count)})
+		RunE: flags.with(func(command *cobra.Command, p *project.Project, items []*project.Item) error {
+			if command.Flags().Changed("same-speakers") {
+				p.Settings.SameSpeakers = sameSpeakers
 			}
+			stats := p.Stats(items)
 			if asJSON {
-				return printReport(struct {
-					Items    int            `json:"items"`
-					Labelled int            `json:"labelled"`
-					Labels   map[string]int `json:"labels"`
-					Orphans  int            `json:"orphans"`
-					Unheard  int            `json:"unheard"`
-				}{stats.Items, stats.Labelled, counts, orphans, stats.Unheard})
+				return printReport(stats)
 			}
-			return printLines(append([]string{fmt.Sprintf("%s of %s labelled, %s", overlap.Number(stats.Labelled),
-				overlap.Count(stats.Items, "item"), overlap.Count(orphans, "orphan")), ""}, tui.Table(rows, 1)...))
+			return printStyled(func(t tui.Theme, width int) []string { return report.Stats(t, stats, report.MainClass(stats), width) })
 		}),
 	}
+	command.Flags().BoolVar(&sameSpeakers, "same-speakers", false, "speakers of one name are one person, in every recording")
+	flags.registerOnly(command)
 	command.Flags().BoolVar(&asJSON, "json", false, "write one JSON object")
 	flags.register(command)
 	return command

@@ -19,6 +19,11 @@ type screen interface {
 	view(width, height int) []string
 }
 
+// follower is a screen that lists things which loading, or an undo, can change.
+type follower interface {
+	follow(changed *project.Item)
+}
+
 // app is the root model. It routes keys to the top screen, and owns all that screens share.
 type app struct {
 	ctx     context.Context
@@ -32,9 +37,12 @@ type app struct {
 	status  status
 	dataset dataset.Options // the export screen keeps its settings for the sitting
 
+	unsavedNote draft
+
 	width, height int
 	strokes       tui.Strokes
 	jobs          sync.WaitGroup
+	reloads       int
 	fatal         error
 
 	saving      bool
@@ -48,8 +56,8 @@ type app struct {
 type then func() tea.Cmd
 
 func newApp(ctx context.Context, p *project.Project, player *play.Player) *app {
-	a := &app{ctx: ctx, project: p, queue: p.NewQueue(), theme: tui.NewTheme(chosenBackground())}
-	a.ear, a.review = newEar(player), &review{app: a}
+	a := &app{ctx: ctx, project: p, queue: p.NewQueue(), theme: tui.NewTheme(tui.ChosenBackground())}
+	a.ear, a.review = newEar(player, p.Listening()), &review{app: a}
 	return a
 }
 
@@ -82,7 +90,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (a *app) matchBackground(dark bool) {
 	switch {
-	case chosenBackground() != tui.Unknown:
+	case tui.ChosenBackground() != tui.Unknown:
 	case dark:
 		a.theme = tui.NewTheme(tui.Dark)
 	default:
@@ -125,6 +133,9 @@ func (a *app) open(s screen) tea.Cmd {
 
 func (a *app) back() tea.Cmd {
 	a.stack, a.status.failure = a.stack[:len(a.stack)-1], ""
+	if a.ear.stop(); len(a.stack) == 0 {
+		return a.review.resume()
+	}
 	return nil
 }
 
@@ -137,47 +148,19 @@ func (a *app) actions() []tui.Action {
 }
 
 func (a *app) withCommon(s screen) []tui.Action {
-	actions := s.actions()
+	var actions []tui.Action
+	if s != nil {
+		actions = s.actions()
+	}
 	if _, taken := tui.Lookup(actions, "?"); !taken {
 		actions = append(actions, tui.Bind("?", "?", "these keys", func() tea.Cmd { return a.open(a.helpFor(s)) }).Hinted("keys"))
 	}
 	quit := tui.Bind("q", "q", "quit", func() tea.Cmd { return tea.Quit })
 	if s == screen(a.review) {
-		return append(actions, quit.Hinted("quit"))
+		return append(actions, quit.Hinted("quit"), tui.Bind("esc", "", "", a.status.dismiss))
 	}
 	if _, taken := tui.Lookup(actions, "esc"); !taken {
 		actions = append(actions, tui.Bind("esc", "esc", "back", a.back).Hinted("back"))
 	}
 	return append(actions, quit)
-}
-
-// receive takes in the corpus as it loads.
-func (a *app) receive(batches <-chan project.Batch) tea.Cmd {
-	return func() tea.Msg {
-		batch, ok := <-batches
-		if !ok {
-			return nil
-		}
-		return then(func() tea.Cmd {
-			return a.inTurn(func() tea.Cmd { return tea.Batch(a.take(batch), a.receive(batches)) })
-		})
-	}
-}
-
-func (a *app) take(batch project.Batch) tea.Cmd {
-	if batch.Err != nil {
-		a.fatal = batch.Err
-		return tea.Quit
-	}
-	before := a.queue.Current()
-	a.project.Add(batch)
-	a.queue.Refresh()
-	a.status.warn(a.project.Warnings())
-	if before == nil && a.queue.Finished() && !a.queue.Visited() {
-		return a.review.finish()
-	}
-	if a.queue.Current() != before || !a.ear.has(before) {
-		return a.review.arrive()
-	}
-	return nil
 }

@@ -1,12 +1,12 @@
 package screens
 
 import (
-	"fmt"
+	"cmp"
+	"math"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"overtalk/audio"
 	"overtalk/audio/play"
 	"overtalk/overlap"
 	"overtalk/store"
@@ -14,55 +14,56 @@ import (
 )
 
 const (
-	leadIn       = 2 * time.Second
 	longestHeard = time.Minute // of one item; the overlap is at its start
 	overlapEdge  = 100 * time.Millisecond
 	playheadTick = time.Second / 30
 	idleTick     = time.Second // notices a sound server that has come or gone
-	volumeStep   = 3
-	quietest     = -30
-	loudest      = 12
 )
-
-// excerpt names a stretch of a sound file.
-type excerpt struct {
-	path string
-	overlap.Span
-}
-
-// sound is an excerpt, levelled for listening and drawing.
-type sound struct {
-	excerpt
-	ready bool
-	clip  audio.Clip
-	err   error
-}
 
 // ear plays the current item, and keeps the next ones loaded.
 type ear struct {
-	player  *play.Player
-	state   play.Status
-	volume  int
-	sounds  map[excerpt]*sound
-	item    *project.Item
-	current *sound
-	wanted  *overlap.Span // to be played as soon as current is ready
-	asked   bool          // the player's state is about item
-	heard   bool
-	watches int
+	listening
+	player    *play.Player
+	state     play.Status
+	sounds    map[excerpt]*sound
+	item      *project.Item
+	current   *sound
+	focus     time.Duration // what a zoomed view shows while nothing plays
+	last      overlap.Span  // what was last asked for
+	wanted    bool          // it is to be played as soon as current is ready
+	asked     bool          // the player's state is about item
+	heard     bool
+	previewed bool // from the list that is open, which must then say why nothing is heard
+	watches   int
 }
 
-func newEar(player *play.Player) *ear {
-	return &ear{player: player, current: &sound{}}
+func newEar(player *play.Player, stored store.Listening) *ear {
+	e := &ear{listening: listening{Listening: stored, zoom: 1}, player: player, current: &sound{}}
+	e.stepVolume(0)
+	return e
 }
 
 // window is the item with a lead-in and a tail, so that the holder is heard.
 func (e *ear) window(item *project.Item) overlap.Span {
-	return overlap.Span{Start: max(0, item.Start-leadIn), End: min(item.End, item.Start+longestHeard) + leadIn/2}
+	own := item.Utterance().Span
+	start, end := min(own.Start, item.Start), max(own.End, item.End)
+	return overlap.Span{Start: max(0, start-e.leadIn()), End: min(end, start+longestHeard) + e.leadIn()/2}
+}
+
+// inView is the part of the window that is drawn. When zoomed, it turns pages to follow the playhead.
+func (e *ear) inView(item *project.Item) overlap.Span {
+	window := e.window(item)
+	length := window.Duration() / time.Duration(e.zoom)
+	start := e.focus - length/3
+	if e.state.Playing {
+		start += length * time.Duration(math.Floor(float64(e.state.Position-start)/float64(length)))
+	}
+	start = max(window.Start, min(start, window.End-length))
+	return overlap.Span{Start: start, End: start + length}
 }
 
 func (e *ear) excerptOf(item *project.Item) excerpt {
-	return excerpt{item.Recording.Audio, e.window(item)}
+	return excerpt{item.Recording.Audio, e.channel, e.window(item)}
 }
 
 // has reports whether the ear is on this item, with the audio that it is now paired with.
@@ -70,7 +71,7 @@ func (e *ear) has(item *project.Item) bool {
 	return item == nil || item == e.item && e.current.excerpt == e.excerptOf(item)
 }
 
-// turnTo plays an item from its lead-in, and loads the ones that may come next.
+// turnTo loads an item, and the ones that may come next.
 func (e *ear) turnTo(item *project.Item, ahead ...*project.Item) tea.Cmd {
 	e.stop()
 	if item != e.item {
@@ -85,63 +86,76 @@ func (e *ear) turnTo(item *project.Item, ahead ...*project.Item) tea.Cmd {
 		s := e.sounds[e.excerptOf(item)]
 		if s == nil || s.err != nil { // a file that was away may be back
 			s = &sound{excerpt: e.excerptOf(item)}
-			loads = append(loads, e.load(s))
+			loads = append(loads, s.load(e.loaded))
 		}
 		kept[s.excerpt] = s
 	}
 	e.sounds, e.current = kept, kept[e.excerptOf(item)]
-	return tea.Batch(e.play(e.current.Span), tea.Sequence(loads...))
+	e.focus, e.last = item.Start, e.current.Span
+	return tea.Sequence(loads...)
 }
 
-func (e *ear) load(s *sound) tea.Cmd {
-	if s.path == "" {
+func (e *ear) loaded(s *sound) tea.Cmd {
+	if s == e.current && e.wanted {
+		return e.play(e.last)
+	}
+	return nil
+}
+
+// preview plays an item from a list, or stops it if it is playing.
+func (e *ear) preview(item *project.Item) tea.Cmd {
+	if e.poll(); e.state.Playing && e.item == item {
+		e.stop()
 		return nil
 	}
-	return func() tea.Msg {
-		clip, err := readLevelled(s.excerpt)
-		return then(func() tea.Cmd {
-			s.clip, s.err, s.ready = clip, err, err == nil
-			if s == e.current && e.wanted != nil {
-				return e.play(*e.wanted)
-			}
-			return nil
-		})
-	}
-}
-
-func readLevelled(x excerpt) (audio.Clip, error) {
-	recording, err := audio.Open(x.path)
-	if err != nil {
-		return audio.Clip{}, err
-	}
-	defer recording.Close()
-	if x.Start >= recording.Duration() {
-		return audio.Clip{}, fmt.Errorf("the audio ends at %s, before this item", overlap.Clock(recording.Duration()))
-	}
-	clip, err := recording.Read(x.Start, x.End)
-	return clip.Levelled(), err
+	load := e.turnTo(item)
+	e.previewed = true
+	return tea.Batch(load, e.play(e.current.Span))
 }
 
 func (e *ear) play(span overlap.Span) tea.Cmd {
-	if !e.current.ready {
-		e.wanted = &span
+	if e.last, e.wanted = span.Intersect(e.current.Span), !e.current.ready; e.wanted {
 		return nil
 	}
 	e.poll()
-	e.player.Play(e.current.clip.Slice(span.Start, span.End))
-	e.wanted, e.asked = nil, true
+	e.player.Play(e.current.clip.Slice(e.last.Start, e.last.End), play.Manner{Speed: float64(e.speed()) / 100, Loop: e.Loop})
+	e.asked = true
 	return e.watch()
 }
 
 func (e *ear) playOverlap() tea.Cmd {
 	both := e.item.Overlap()
-	return e.play(overlap.Span{Start: both.Start - overlapEdge, End: both.End + overlapEdge}.Intersect(e.current.Span))
+	if both.Duration() == 0 {
+		both = e.item.Span
+	}
+	return e.play(overlap.Span{Start: both.Start - overlapEdge, End: both.End + overlapEdge})
+}
+
+// resume goes on with what is playing, in the manner now chosen. What is not, or is looping, starts again.
+func (e *ear) resume() tea.Cmd {
+	whole := e.last
+	if e.poll(); !e.state.Playing || e.Loop {
+		return e.play(whole)
+	}
+	cmd := e.play(overlap.Span{Start: e.state.Position, End: whole.End})
+	e.last = whole
+	return cmd
+}
+
+// seek plays on from a step away from the playhead, or from the onset if nothing is playing.
+func (e *ear) seek(by time.Duration) tea.Cmd {
+	if e.poll(); e.state.Playing {
+		e.focus = e.state.Position
+	}
+	window := e.current.Span
+	e.focus = max(window.Start, min(e.focus+by/time.Duration(e.zoom), window.End-overlapEdge))
+	return e.play(overlap.Span{Start: e.focus, End: window.End})
 }
 
 func (e *ear) stop() {
 	e.poll()
 	e.player.Stop()
-	e.wanted, e.state.Playing = nil, false
+	e.wanted, e.previewed, e.state.Playing = false, false, false
 }
 
 func (e *ear) poll() {
@@ -175,7 +189,17 @@ func (e *ear) source(item *project.Item) store.Source {
 	return store.Unheard
 }
 
-func (e *ear) changeVolume(steps int) {
-	e.volume = max(quietest, min(loudest, e.volume+steps*volumeStep))
-	e.player.SetVolume(e.volume)
+// silence says why an item cannot be heard, or what is wrong with its audio.
+func (e *ear) silence() string {
+	switch {
+	case e.item == nil:
+		return ""
+	case e.item.Recording.Audio == "":
+		return "No audio: " + cmp.Or(e.item.Recording.Notice, "none is paired; press S to choose it")
+	case e.current.err != nil:
+		return overlap.Printable("No audio: " + e.current.err.Error())
+	case e.state.Err != nil:
+		return overlap.Printable("No sound: " + e.state.Err.Error())
+	}
+	return e.item.Recording.Notice
 }

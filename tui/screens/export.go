@@ -29,8 +29,7 @@ type export struct {
 }
 
 func (a *app) openExport() tea.Cmd {
-	if !a.project.Corpus.Done {
-		a.status.note = "Transcripts are still loading. Export once they are in."
+	if !a.loaded("export") {
 		return nil
 	}
 	exporter, err := a.project.Exporter(a.project.Items)
@@ -42,10 +41,12 @@ func (a *app) openExport() tea.Cmd {
 		a.dataset = dataset.DefaultOptions()
 		a.dataset.Out, _ = filepath.Abs("dataset") // without a working folder, the plan asks for one
 	}
-	a.dataset.Labels = slices.DeleteFunc(a.project.Scheme.Names(), func(name string) bool {
-		label, _ := a.project.Scheme.ByName(name)
-		return label.LeftOut
-	})
+	a.dataset.Labels = nil
+	for _, label := range exporter.Labels() {
+		if !label.LeftOut {
+			a.dataset.Labels = append(a.dataset.Labels, label.Name)
+		}
+	}
 	e := &export{app: a, exporter: exporter}
 	e.replan()
 	return a.open(e)

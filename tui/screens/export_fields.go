@@ -12,28 +12,6 @@ import (
 	"overtalk/tui"
 )
 
-// choices explains each value of the export's settings.
-var choices = []struct{ value, about string }{
-	{"audiofolder", "Clips and metadata.jsonl in a folder per split; loads in Hugging Face datasets."},
-	{"paper", "data.json and clips, as in the published interruption dataset."},
-	{"csv", "One flat table, for a spreadsheet or R."},
-	{"utterance", "Each clip is the overlapping utterance."},
-	{"window", "Each clip has the same length, round the onset."},
-	{"prefixes", "Ever longer beginnings of each utterance, to train detectors that decide early."},
-	{"recording", "70/15/15, with no recording on both sides. A recording keeps its split."},
-	{"item", "70/15/15 at random, as in the paper: one recording can be on both sides."},
-	{"none", "Everything in one set."},
-}
-
-func aboutChoice(value string) string {
-	for _, choice := range choices {
-		if choice.value == value {
-			return choice.about
-		}
-	}
-	return ""
-}
-
 var (
 	exportRates   = []int{0, 8000, 16000, 22050, 24000, 44100, 48000}
 	exportLengths = []time.Duration{0, 100, 200, 300, 500, 1000, 1500, 2000, 3000, 5000, 10000} // in milliseconds
@@ -48,7 +26,7 @@ func (e *export) fields() []tui.Field {
 	if o.ClipsOptional() {
 		fields = append(fields, e.switchField("Clips", &o.NoClips, "with clips", "table only", "The table gives each item's times either way."))
 	}
-	for _, label := range e.project.Scheme.Labels {
+	for _, label := range e.exporter.Labels() {
 		fields = append(fields, e.labelField(label))
 	}
 	if !o.NoClips {
@@ -116,11 +94,4 @@ func (e *export) labelField(label overlap.Label) tui.Field {
 			return e.replan()
 		},
 	}
-}
-
-func either(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
 }

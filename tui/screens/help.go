@@ -1,6 +1,9 @@
 package screens
 
 import (
+	"cmp"
+	"slices"
+
 	"overtalk/tui"
 )
 
@@ -12,6 +15,9 @@ func (a *app) helpFor(s screen) screen {
 		if s == screen(a.review) {
 			return append(append(a.guide(width), ""), a.keyColumns(actions, width)...)
 		}
+		if _, filters := s.(*list); filters {
+			return slices.Concat(a.keyColumns(actions, width), []string{""}, a.filterGuide())
+		}
 		return a.keyColumns(actions, width)
 	}
 	return help
@@ -19,11 +25,11 @@ func (a *app) helpFor(s screen) screen {
 
 func (a *app) guide(width int) []string {
 	scheme, nameWidth := a.project.Scheme, 0
-	for _, label := range scheme.Labels {
+	for _, label := range scheme.Offered() {
 		nameWidth = max(nameWidth, min(width/3, tui.Width(label.Name)))
 	}
-	lines := []string{a.theme.Strong.Render(scheme.Question)}
-	for _, label := range scheme.Labels {
+	lines := []string{a.theme.Strong.Render(cmp.Or(scheme.Question, scheme.Name))}
+	for _, label := range scheme.Offered() {
 		lead := a.theme.Strong.Render(label.Key) + " " + a.theme.Colour(label.Colour).Render(tui.Fit(label.Name, nameWidth)) + "  "
 		lines = append(lines, hanging(lead, label.Definition, width)...)
 	}
@@ -31,7 +37,7 @@ func (a *app) guide(width int) []string {
 }
 
 func (a *app) keyColumns(actions []tui.Action, width int) []string {
-	const columnWidth, mostColumns = 38, 3
+	const columnWidth, mostColumns = 38, 4
 	keyWidth := 0
 	for _, action := range actions {
 		keyWidth = max(keyWidth, tui.Width(action.Shown))

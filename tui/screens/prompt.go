@@ -1,10 +1,14 @@
 package screens
 
 import (
+	"errors"
+	"slices"
+
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
 	"overtalk/overlap"
+	"overtalk/store/project"
 	"overtalk/tui"
 )
 
@@ -15,6 +19,10 @@ type prompt struct {
 	about   string
 	problem string
 	accept  func(string) (tea.Cmd, error) // an error keeps the prompt open
+
+	typed     func(string) error // if set, called at every change
+	cancelled then
+	extra     []tui.Action
 }
 
 const longestAnswer = 2000
@@ -33,31 +41,45 @@ func (a *app) ask(name, value, about string, accept func(string) (tea.Cmd, error
 }
 
 func (p *prompt) actions() []tui.Action {
-	return []tui.Action{
-		tui.Bind("enter", "enter", "", p.submit).Hinted("accept"),
-		tui.Bind("esc", "esc", "", p.close).Hinted("cancel"),
-	}
+	return slices.Concat([]tui.Action{tui.Bind("enter", "enter", "", p.submit).Hinted("accept")}, p.extra,
+		[]tui.Action{tui.Bind("esc", "esc", "", p.cancel).Hinted("cancel")})
 }
 
-func (p *prompt) close() tea.Cmd {
-	p.app.prompt = nil
+func (p *prompt) cancel() tea.Cmd {
+	if p.app.prompt = nil; p.cancelled != nil {
+		return p.cancelled()
+	}
 	return nil
 }
 
 func (p *prompt) submit() tea.Cmd {
-	p.close()
+	p.app.prompt = nil
 	cmd, err := p.accept(overlap.Printable(p.input.Value()))
 	if err != nil {
-		p.app.prompt, p.problem = p, overlap.Printable(err.Error())
+		p.app.prompt, p.problem = p, problemOf(err)
 	}
 	return cmd
+}
+
+// problemOf leaves out the guide that follows a mistake in a filter, which would not fit.
+func problemOf(err error) string {
+	if mistake, ok := errors.AsType[project.FilterError](err); ok {
+		return overlap.Printable(mistake.Problem)
+	}
+	if err == nil {
+		return ""
+	}
+	return overlap.Printable(err.Error())
 }
 
 // edit does nothing when no prompt is open.
 func (p *prompt) edit(msg tea.Msg) tea.Cmd {
 	if p != nil {
+		before := p.input.Value()
 		p.input, _ = p.input.Update(msg) // its only command blinks the cursor
-		p.problem = ""
+		if p.problem = ""; p.typed != nil && p.input.Value() != before {
+			p.problem = problemOf(p.typed(overlap.Printable(p.input.Value())))
+		}
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package screens
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -15,13 +14,14 @@ import (
 // review is the screen at the bottom of the stack: one item, and the keys that label it.
 type review struct {
 	*app
-	finished bool
+	finished func(width int) []string // what is shown in place of an item, once the work is done
 	pace     project.Pace
 	drawing  drawing
+	side     tui.List
 }
 
 func (r *review) item() *project.Item {
-	if r.finished {
+	if r.finished != nil {
 		return nil
 	}
 	return r.queue.Current()
@@ -30,57 +30,70 @@ func (r *review) item() *project.Item {
 func (r *review) actions() []tui.Action {
 	var actions []tui.Action
 	switch {
-	case r.finished:
-		actions = []tui.Action{tui.Bind("left h up k enter", "←", "go over the items", r.arrive).Hinted("go over the items")}
-		actions = append(actions, r.jumpActions()...)
 	case r.item() != nil:
-		actions = slices.Concat(r.labelActions(r.label), r.listenActions(), r.moveActions(), r.jumpActions())
+		actions = append(r.labelActions(r.label), r.itemActions(r.item())...)
+	case r.queue.Pass() != nil && r.project.Corpus.Done:
+		actions = []tui.Action{{Keys: []string{"enter"}, Shown: "enter", Help: "end the pass", Hint: "end the pass", Once: true, Do: r.endPass}}
 	}
-	if len(r.queue.Items) > 0 {
-		actions = append(actions,
-			tui.Bind("u", "u", "undo", r.undo).Hinted("undo"),
-			tui.Bind("U ctrl+r", "U", "redo", r.redo),
-			tui.Bind("e", "e", "export a dataset", r.openExport).Hinted("export"))
+	if r.finished != nil {
+		actions = append(actions, tui.Bind("left h up k esc", "←", "back to the items", r.arrive).Hinted("back to the items"))
+		actions = append(actions, r.jumpActions()...)
 	}
-	return append(actions,
-		tui.Bind("!", "!", "notices about files and sound", r.notices),
-		tui.Bind("esc", "", "", r.status.dismiss))
+	return slices.Concat(actions, r.passActions(), r.projectActions())
 }
 
-func (a *app) labelActions(give func(overlap.Label) tea.Cmd) []tui.Action {
-	var actions []tui.Action
-	for _, label := range a.project.Scheme.Labels {
-		actions = append(actions, tui.Action{Keys: []string{label.Key}, Once: true, Do: func() tea.Cmd { return give(label) }})
+func (r *review) itemActions(item *project.Item) []tui.Action {
+	keep := tui.Action{Keys: []string{"enter"}, Shown: "enter", Help: "keep its label, and move on", Once: true, Do: r.keep}
+	if r.queue.Pass() != nil {
+		keep.Hint = "keep"
+	}
+	return slices.Concat(
+		[]tui.Action{keep, tui.Bind("space", "space", "replay", r.replay).Hinted("replay")},
+		r.listenActions(), r.moveActions(), r.jumpActions(), r.markActions(item),
+		[]tui.Action{tui.Bind("N", "N", "nudge its start and end", r.openNudge)})
+}
+
+func (r *review) passActions() []tui.Action {
+	actions := []tui.Action{tui.Bind("/", "/", "a pass over some items", r.askPass)}
+	if r.queue.Pass() != nil && r.item() != nil && r.status.failure == "" {
+		actions = append(actions, tui.Bind("esc", "esc", "sum up or end this pass", r.finish))
 	}
 	return actions
 }
 
-func (r *review) listenActions() []tui.Action {
-	volume := func(steps int) func() tea.Cmd {
-		return func() tea.Cmd {
-			r.ear.changeVolume(steps)
-			r.status.note = fmt.Sprintf("Volume %+d dB", r.ear.volume)
-			return nil
-		}
+// projectActions work with or without an item.
+func (r *review) projectActions() []tui.Action {
+	export, transcript, settings := tui.Bind("e", "e", "export a dataset", r.openExport), tui.Bind("t", "t", "transcript: add an overlap", r.openTranscript), tui.Bind("S", "S", "settings", r.openSettings)
+	undo := r.undoActions()
+	if len(r.project.Items) == 0 {
+		undo[0].Hint, settings.Hint = "", "settings"
+	} else if r.item() == nil || r.queue.Pass() == nil {
+		export.Hint = "export"
 	}
-	return []tui.Action{
-		tui.Bind("space", "space", "replay", r.arrive).Hinted("replay"),
-		tui.Bind("o", "o", "play only the overlap", r.ear.playOverlap).Hinted("overlap only"),
-		tui.Bind("- _", "-/+", "quieter, louder", volume(-1)), tui.Bind("+ =", "", "", volume(1)),
+	return append(undo, export, tui.Bind("L", "L", "list of items", r.openList), transcript,
+		tui.Bind("s", "s", "statistics", r.openStats), settings,
+		tui.Bind("O", "O", "orphans", r.openOrphans), tui.Bind("!", "!", "notices", r.notices))
+}
+
+func (a *app) labelActions(give func(overlap.Label) tea.Cmd) []tui.Action {
+	var actions []tui.Action
+	for _, label := range a.project.Scheme.Offered() {
+		actions = append(actions, tui.Action{Keys: []string{label.Key}, Once: true, Do: func() tea.Cmd { return give(label) }})
 	}
+	return actions
 }
 
 func (r *review) moveActions() []tui.Action {
 	return []tui.Action{
 		tui.Bind("left h up k", "←/→", "previous, next", func() tea.Cmd { return r.moved(r.queue.Move(-1), "This is the first item.") }).Hinted("move"),
 		tui.Bind("right l down j", "", "", r.forward),
-		tui.Bind("n tab", "n", "next unlabelled", func() tea.Cmd { return r.moved(r.queue.NextOpen(), "No other item is left to label.") }),
+		tui.Bind("n tab", "n", either(r.queue.Pass() == nil, "next unlabelled", "next not yet reached"), func() tea.Cmd { return r.moved(r.queue.NextOpen(), "No other item is left to label.") }),
 	}
 }
 
 func (r *review) jumpActions() []tui.Action {
 	jump := func(by int) func() tea.Cmd {
-		return func() tea.Cmd { return r.moved(r.queue.Move(by) || r.finished, "") }
+		return func() tea.Cmd { return r.moved(r.queue.Move(by) || r.finished != nil, "") }
 	}
 	return []tui.Action{
 		tui.Bind("g home", "g/G", "first, last", jump(-len(r.queue.Items))), tui.Bind("G end", "", "", jump(len(r.queue.Items))),
@@ -104,20 +117,69 @@ func (r *review) moved(moved bool, otherwise string) tea.Cmd {
 	return r.arrive()
 }
 
-// arrive plays the item under the cursor.
-func (r *review) arrive() tea.Cmd {
-	r.finished = false
+// begin opens a queue where the annotator left it.
+func (r *review) begin() tea.Cmd {
+	if r.queue.Finished() && !r.queue.Visited() {
+		return r.finish()
+	}
+	return r.arrive()
+}
+
+// resume comes back from another screen, which may have changed anything. It plays nothing.
+func (r *review) resume() tea.Cmd {
+	if r.finished != nil && r.queue.Finished() {
+		return r.finish()
+	}
+	r.finished = nil
+	return r.load()
+}
+
+func (r *review) load() tea.Cmd {
 	item, q := r.queue.Current(), r.queue
-	if item == nil || r.top() != screen(r) {
+	if item == nil {
 		return nil
 	}
 	return r.ear.turnTo(item, q.Upcoming(), q.Items[min(q.Cursor+1, len(q.Items)-1)], q.Items[max(q.Cursor-1, 0)])
 }
 
+func (r *review) replay() tea.Cmd {
+	load := r.load()
+	return tea.Batch(load, r.ear.play(r.ear.current.Span))
+}
+
+// arrive shows the item under the cursor, and plays it.
+func (r *review) arrive() tea.Cmd {
+	r.finished = nil
+	switch {
+	case r.queue.Current() == nil || r.top() != screen(r):
+		return nil
+	case r.ear.Manual:
+		return r.load()
+	}
+	return r.replay()
+}
+
+// finish sums up a pass, or the whole queue.
 func (r *review) finish() tea.Cmd {
 	r.ear.stop()
-	r.finished = true
+	r.finished = r.allDone()
+	if r.queue.Pass() != nil {
+		r.finished = r.passSummary
+	}
 	return nil
+}
+
+// keep is recorded only in a pass, which must know what has been reached.
+func (r *review) keep() tea.Cmd {
+	item := r.item()
+	if r.queue.Pass() == nil {
+		return r.forward()
+	}
+	wasDone := r.queue.IsDone(item)
+	return r.save("Progress", r.project.Keeping(item, r.ear.source(item)), func() tea.Cmd {
+		r.status.note = nameOf(item) + ": kept"
+		return r.moveOn(wasDone)
+	})
 }
 
 func (r *review) label(label overlap.Label) tea.Cmd {
@@ -139,20 +201,4 @@ func (r *review) moveOn(wasDone bool) tea.Cmd {
 		return r.finish()
 	}
 	return nil
-}
-
-// silence says why the item cannot be heard, or what is wrong with its audio.
-func (r *review) silence() string {
-	item := r.item()
-	switch {
-	case item == nil:
-		return ""
-	case item.Recording.Audio == "":
-		return "No audio: " + item.Recording.Notice
-	case r.ear.current.err != nil:
-		return overlap.Printable("No audio: " + r.ear.current.err.Error())
-	case r.ear.state.Err != nil:
-		return overlap.Printable("No sound: " + r.ear.state.Err.Error() + ". Labels are saved as unheard.")
-	}
-	return item.Recording.Notice
 }

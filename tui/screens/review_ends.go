@@ -1,12 +1,11 @@
 package screens
 
 import (
-	"fmt"
-	"strings"
+	"slices"
 
 	"overtalk/overlap"
-	"overtalk/store/project"
 	"overtalk/tui"
+	"overtalk/tui/report"
 )
 
 const widestMessage = 66
@@ -16,13 +15,18 @@ func (r *review) viewWithoutItem(width, height int) []string {
 	inner := min(width, widestMessage)
 	var body []string
 	switch corpus := r.project.Corpus; {
-	case r.finished:
-		body = r.finishedLines(inner)
+	case r.finished != nil:
+		body = r.finished(inner)
 	case !corpus.Done && corpus.Total == 0:
 		return nil // the first batch is moments away, and a message would only flash
 	case !corpus.Done:
 		body = []string{"Reading transcripts…", "", r.theme.Bar(corpus.Loaded, corpus.Total, inner), "",
 			r.theme.Muted.Render(overlap.Number(corpus.Loaded) + " of " + overlap.Count(corpus.Total, "file"))}
+	case r.queue.Pass() != nil && len(r.project.Items) > 0:
+		body = []string{r.theme.Title.Render("No item matches this pass"), "", tui.Clip(passName(r.queue.Pass()), inner)}
+		if _, err := r.project.Select(*r.queue.Pass()); err != nil {
+			body = append(append(body, ""), tui.Wrap(problemOf(err), inner)...)
+		}
 	default:
 		headline, advice := r.project.WhyEmpty()
 		body = append([]string{r.theme.Title.Render(headline), ""}, tui.Wrap(overlap.Printable(advice), inner)...)
@@ -31,27 +35,13 @@ func (r *review) viewWithoutItem(width, height int) []string {
 	return append([]string{header}, tui.Centre(body, width, height-1)...)
 }
 
-func (r *review) finishedLines(width int) []string {
-	stats := r.project.Stats(r.queue.Items)
-	lines := []string{r.theme.Good.Bold(true).Render("✓ All " + overlap.Count(stats.Items, "item") + " labelled"), ""}
-	lines = append(lines, r.labelBars(stats, width)...)
-	return append(lines, "", "Press "+r.theme.Strong.Render("e")+" to export a dataset.",
-		r.theme.Muted.Render(tui.ClipLeft("Labels are in "+overlap.Printable(r.project.JournalPath()), width)))
-}
-
-// labelBars draws the balance of the classes.
-func (a *app) labelBars(stats project.Stats, width int) []string {
-	nameWidth, most := 0, 1
-	for _, class := range stats.Classes {
-		nameWidth, most = max(nameWidth, min(width/3, tui.Width(class.Label.Name))), max(most, class.Count)
+func (r *review) allDone() func(width int) []string {
+	classes := r.project.Classes(r.queue.Items)
+	return func(width int) []string {
+		return slices.Concat(
+			[]string{r.theme.Good.Bold(true).Render("✓ All " + overlap.Count(len(r.queue.Items), "item") + " labelled"), ""},
+			report.Balance(r.theme, classes, width),
+			[]string{"", "Press " + r.theme.Strong.Render("e") + " to export a dataset, or " + r.theme.Strong.Render("s") + " for statistics.",
+				r.theme.Muted.Render("Labels are in " + tui.ClipLeft(overlap.Printable(r.project.JournalPath()), width-len("Labels are in ")))})
 	}
-	const figures = 16
-	var lines []string
-	for _, class := range stats.Classes {
-		style := a.theme.Colour(class.Label.Colour)
-		bar := strings.Repeat("▇", (class.Count*(width-nameWidth-figures)+most-1)/most)
-		lines = append(lines, fmt.Sprintf("%s %7s %s  %s", style.Render(tui.Fit(class.Label.Name, nameWidth)), overlap.Number(class.Count),
-			a.theme.Muted.Render(fmt.Sprintf("%3.0f%%", 100*float64(class.Count)/float64(max(1, stats.Labelled)))), style.Render(bar)))
-	}
-	return lines
 }

@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,24 +25,34 @@ func (r *review) view(width, height int) []string {
 	if item == nil {
 		return r.viewWithoutItem(width, height)
 	}
-	lines := []string{r.itemHeader(item, width), r.progress(width), ""}
-	return append(lines, r.itemView(item, width, height)...)
+	top := []string{r.itemHeader(item, width), r.progress(width)}
+	if r.width < sideListFrom {
+		return append(top, r.itemView(item, item.Span, r.labelRows(item, width), width, height)...)
+	}
+	width -= sideListWidth + 4
+	return append(top, r.besideList(r.itemView(item, item.Span, r.labelRows(item, width), width, height), width)...)
 }
 
 // itemView gives each part the same rows for every item, so that the eye can rest.
-func (r *review) itemView(item *project.Item, width, height int) []string {
-	labels := r.labelRows(item, width)
-	free := height - fixedRows - (len(labels) - 1)
+func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, width, height int) []string {
+	free := height - fixedRows - (len(keys) - 1)
 	plotRows := min(tallestPlot, max(leastPlot, (free+1)/2))
-	names := nameColumn
-	for _, speaker := range item.Conversation.Speakers {
-		names = max(names, min(widestName, tui.Width(speaker)+2))
-	}
+	names := nameWidth(item.Conversation)
+	sentence := tui.Rows(tui.Wrap(describe(item), width), 2)
+	sentence[1] = cmp.Or(r.marks(item), sentence[1])
 	return slices.Concat(
-		r.timeline(item, names, width, plotRows), []string{""},
+		[]string{tui.Right(r.theme.Muted.Render(r.ear.unusual()), width)},
+		r.timeline(item, clip, names, width, plotRows), []string{""},
 		r.transcript(item, names, width, free-plotRows), []string{""},
-		[]string{describe(item), ""},
-		labels)
+		sentence, keys)
+}
+
+func nameWidth(c *overlap.Conversation) int {
+	width := nameColumn
+	for _, speaker := range c.Speakers {
+		width = max(width, min(widestName, tui.Width(speaker)+2))
+	}
+	return width
 }
 
 func (r *review) itemHeader(item *project.Item, width int) string {
@@ -68,7 +79,7 @@ func shortName(name string, width int) string {
 
 func (r *review) progress(width int) string {
 	q := r.queue
-	parts := []string{overlap.Number(q.Done) + " labelled"}
+	parts := []string{overlap.Number(q.Done) + either(q.Pass() == nil, " labelled", " done")}
 	if perMinute := r.pace.PerMinute(); perMinute > 0 {
 		parts = append(parts, fmt.Sprintf("%.0f/min", perMinute))
 		if left := len(q.Items) - q.Done; left > 0 && r.project.Corpus.Done {
@@ -78,10 +89,18 @@ func (r *review) progress(width int) string {
 	if corpus := r.project.Corpus; !corpus.Done {
 		parts = append(parts, fmt.Sprintf("loading %d%%", 100*corpus.Loaded/max(1, corpus.Total)))
 	}
-	const figures = 42 // a bar that changed its length would seem to jump
+	const figures = 40 // a bar that changed its length would seem to jump
 	text := strings.Join(parts, " · ")
-	bar := width - max(figures, tui.Width(text)+2)
-	return r.theme.Bar(q.Done, len(q.Items), bar) + tui.Right(r.theme.Muted.Render(text), width-bar)
+	lead := ""
+	if len(r.project.Settings.Schemes) > 1 {
+		lead = tui.Clip(r.project.Scheme.Name, width/6) + " "
+	}
+	if pass := q.Pass(); pass != nil {
+		lead += r.theme.Title.Render("pass ") + tui.Clip(passName(pass), width/3-tui.Width(lead)) + " "
+	}
+	width -= tui.Width(lead)
+	bar := max(0, width-max(figures, tui.Width(text)+2))
+	return lead + r.theme.Bar(q.Done, len(q.Items), bar) + tui.Right(r.theme.Muted.Render(text), width-bar)
 }
 
 func roughly(d time.Duration) string {
@@ -104,15 +123,18 @@ func describe(item *project.Item) string {
 	} else if held.End < u.End {
 		outcome = held.Speaker + " stops first."
 	}
-	return fmt.Sprintf("%s comes in %s into %s's talk, overlapping for %s. %s",
+	return fmt.Sprintf("%s comes in %s after %s and overlaps for %s. %s",
 		u.Speaker, tui.Seconds(u.Start-held.Start), held.Speaker, tui.Seconds(item.Overlap().Duration()), outcome)
 }
 
 // labelRows shows the label keys, with the item's own label picked out.
 func (a *app) labelRows(item *project.Item, width int) []string {
-	given, _ := a.project.Label(item)
+	var given overlap.Label
+	if item != nil {
+		given, _ = a.project.Label(item)
+	}
 	rows := []string{""}
-	for _, label := range a.project.Scheme.Labels {
+	for _, label := range a.project.Scheme.Offered() {
 		style := a.theme.Colour(label.Colour)
 		button := " " + a.theme.Strong.Render(label.Key) + " " + style.Render(label.Name) + "   "
 		if label.ID == given.ID {

@@ -10,7 +10,6 @@ import (
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
 
 	"overtalk/audio/play"
 	"overtalk/store/project"
@@ -33,11 +32,10 @@ func Run(ctx context.Context, p *project.Project, options Options) (*project.Que
 	defer cancel()
 
 	a := newApp(ctx, p, player)
-	settings := []tea.ProgramOption{tea.WithoutSignalHandler()}
-	if os.Getenv("NO_COLOR") != "" {
-		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
+	if err := a.checkKeys(p.Scheme); err != nil {
+		return nil, fmt.Errorf("the scheme %s in %s cannot be used: %w", p.Scheme.Name, p.Store.Dir, err)
 	}
-	program := tea.NewProgram(a, settings...)
+	program := tea.NewProgram(a, tea.WithoutSignalHandler(), tea.WithColorProfile(tui.ColourProfile()))
 	ended, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ended, program.Quit)
@@ -48,23 +46,23 @@ func Run(ctx context.Context, p *project.Project, options Options) (*project.Que
 	return a.queue, errors.Join(err, a.fatal, a.rememberPlace())
 }
 
-// rememberPlace writes nothing if reopening would lead to the same item anyway.
+// rememberPlace writes only what reopening could not work out from the labels.
 func (a *app) rememberPlace() error {
-	if item := a.queue.Current(); item != nil && a.wandered && !a.saving {
-		if err := a.project.Visiting(item).Save(); err != nil && a.project.Store.Exists() {
+	var changes []*project.Change
+	switch item, q := a.queue.Current(), a.queue; {
+	case a.saving:
+	case q.Pass() != nil && a.project.Corpus.Done && (item == nil || q.Finished() && a.review.finished != nil):
+		changes = append(changes, a.project.Ending())
+	case item != nil && a.wandered:
+		changes = append(changes, a.project.Visiting(item))
+	}
+	if a.ear.Listening != a.project.Listening() {
+		changes = append(changes, a.project.Preferring(a.ear.Listening))
+	}
+	for _, change := range changes {
+		if err := change.Save(); err != nil && a.project.Store.Exists() && !a.status.unsaved {
 			return fmt.Errorf("your labels are saved, but not your place: %w", err)
 		}
 	}
 	return nil
-}
-
-// chosenBackground lets a user overrule what the terminal reports.
-func chosenBackground() tui.Background {
-	switch os.Getenv("OVERTALK_THEME") {
-	case "dark":
-		return tui.Dark
-	case "light":
-		return tui.Light
-	}
-	return tui.Unknown
 }

@@ -7,6 +7,7 @@ import (
 
 	"overtalk/overlap"
 	"overtalk/store/project"
+	"overtalk/tui"
 )
 
 // job starts work that must be allowed to end before the program does.
@@ -63,14 +64,19 @@ func (a *app) write(what string, work func() error, saved then) tea.Cmd {
 
 func (a *app) save(what string, change *project.Change, saved then) tea.Cmd {
 	return a.write(what, change.Save, func() tea.Cmd {
-		a.queue.Apply(change)
+		if a.queue.Apply(change); saved == nil {
+			return nil
+		}
 		return saved()
 	})
 }
 
-func (a *app) undo() tea.Cmd { return a.toggle("Undo", "Undone", a.project.Undoing()) }
-
-func (a *app) redo() tea.Cmd { return a.toggle("Redo", "Redone", a.project.Redoing()) }
+func (a *app) undoActions() []tui.Action {
+	return []tui.Action{
+		tui.Bind("u", "u U", "undo, redo", func() tea.Cmd { return a.toggle("Undo", "Undone", a.project.Undoing()) }).Hinted("undo"),
+		tui.Bind("U ctrl+r", "", "", func() tea.Cmd { return a.toggle("Redo", "Redone", a.project.Redoing()) }),
+	}
+}
 
 func (a *app) retract() tea.Cmd {
 	return a.toggle("Undo", "A held key labels one item. Taken back", a.project.Retracting())
@@ -84,10 +90,14 @@ func (a *app) toggle(what, done string, change *project.Change) tea.Cmd {
 	}
 	return a.save(what, change, func() tea.Cmd {
 		a.status.note = done + ": " + change.Describe() + "."
-		if len(change.Items) == 0 || !a.queue.MoveTo(change.Items[0]) {
-			return nil
+		var item *project.Item
+		if len(change.Items) > 0 {
+			item = change.Items[0]
 		}
-		a.wandered = false
+		a.wandered = item == nil || !a.queue.MoveTo(item)
+		if f, ok := a.top().(follower); ok {
+			f.follow(item)
+		}
 		return a.review.arrive()
 	})
 }

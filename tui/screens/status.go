@@ -49,14 +49,17 @@ func (a *app) statusLines(width int) []string {
 	if s.note != "" {
 		lines = append(lines, t.Muted.Render(s.note))
 	}
-	if a.top() != screen(a.review) {
-		return append(make([]string, statusRows-len(lines)), lines...)
-	}
-	if len(s.warnings) > 0 && !s.read {
+	reviewing := a.top() == screen(a.review)
+	if reviewing && len(s.warnings) > 0 && !s.read {
 		lines = append(lines, a.alert(s.warnings[0], len(s.warnings)-1, width))
 	}
-	if silence := a.review.silence(); silence != "" {
+	if silence := a.ear.silence(); silence != "" && reviewing && a.review.item() != nil {
 		lines = append(lines, a.alert(silence, 0, width))
+	} else if silence != "" && !reviewing && a.ear.previewed {
+		lines = append(lines, t.Warning.Render("⚠ "+silence))
+	}
+	if len(lines) > statusRows { // the note is the answer to the last key
+		lines = slices.Delete(lines, 1, 2)
 	}
 	lines = append(make([]string, statusRows), lines...)
 	return lines[len(lines)-statusRows:]
@@ -85,7 +88,7 @@ func overTwoLines(text string, width int, style func(...string) string) []string
 // notices shows every warning in full.
 func (a *app) notices() tea.Cmd {
 	notices := slices.Clone(a.status.warnings)
-	if silence := a.review.silence(); silence != "" {
+	if silence := a.ear.silence(); silence != "" {
 		notices = append(notices, silence)
 	}
 	if a.status.failure != "" {

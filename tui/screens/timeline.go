@@ -11,26 +11,28 @@ import (
 
 // drawing keeps the picture of a sound, which is too slow to make for every move of the playhead.
 type drawing struct {
-	sound *sound
-	axis  plot.Axis
-	rows  []plot.Row
+	sound       *sound
+	axis        plot.Axis
+	spectrogram bool
+	rows        []plot.Row
 }
 
 // timeline draws the speakers' lanes and the sound on one time axis.
-func (r *review) timeline(item *project.Item, names, width, height int) []string {
+func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, height int) []string {
 	const leastSound, ruler = 2, 1
 	t := &r.theme
-	axis := plot.Axis{Span: r.ear.window(item), Columns: width - names}
-	speakers := laneSpeakers(item, axis.Span, height-leastSound-ruler)
+	axis := plot.Axis{Span: r.ear.inView(item), Columns: width - names}
+	both := clip.Intersect(item.Held().Span)
+	speakers := laneSpeakers(item, r.ear.window(item), height-leastSound-ruler)
 
 	var rows []plot.Row
 	var lines []string
 	for _, speaker := range speakers {
-		rows = append(rows, r.lane(item, speaker, axis))
+		rows = append(rows, r.lane(item, clip, speaker, axis))
 		lines = append(lines, t.Speaker(speaker, item.Conversation.Speakers).Render(tui.Clip(speaker, names-1)))
 	}
-	rows = append(rows, r.soundRows(item, axis, height-len(speakers)-ruler)...)
-	rows = append(rows, axis.Ruler(item.Utterance().Start, item.Overlap(), &t.Muted, &t.Accent))
+	rows = append(rows, r.soundRows(item, both, axis, height-len(speakers)-ruler)...)
+	rows = append(rows, axis.Ruler(item.Utterance().Start, both, &t.Muted, &t.Accent))
 	if r.ear.state.Playing && r.ear.item == item {
 		axis.Playhead(rows, r.ear.state.Position, &t.Strong)
 	}
@@ -57,7 +59,7 @@ func laneSpeakers(item *project.Item, window overlap.Span, most int) []string {
 	return tui.Rows(slices.DeleteFunc(slices.Clone(all), func(s string) bool { return !slices.Contains(wanted, s) }), most)
 }
 
-func (r *review) lane(item *project.Item, speaker string, axis plot.Axis) plot.Row {
+func (r *review) lane(item *project.Item, clip overlap.Span, speaker string, axis plot.Axis) plot.Row {
 	row, style := axis.NewRow(), r.theme.Speaker(speaker, item.Conversation.Speakers)
 	for _, u := range item.Conversation.During(axis.Span) {
 		if u.Speaker == speaker && u.Span != item.Utterance().Span {
@@ -68,12 +70,12 @@ func (r *review) lane(item *project.Item, speaker string, axis plot.Axis) plot.R
 		axis.Block(row, held.Span, &style)
 	}
 	if item.Utterance().Speaker == speaker {
-		axis.Block(row, item.Span, &style)
+		axis.Block(row, clip, &style)
 	}
 	return row
 }
 
-func (r *review) soundRows(item *project.Item, axis plot.Axis, height int) []plot.Row {
+func (r *review) soundRows(item *project.Item, both overlap.Span, axis plot.Axis, height int) []plot.Row {
 	s, rows := r.ear.current, make([]plot.Row, height)
 	if !s.ready || r.ear.item != item {
 		for i := range rows {
@@ -85,12 +87,16 @@ func (r *review) soundRows(item *project.Item, axis plot.Axis, height int) []plo
 		}
 		return rows
 	}
-	if d := &r.drawing; d.sound != s || d.axis != axis || len(d.rows) != height {
-		*d = drawing{s, axis, axis.Waveform(s.clip, height, &r.theme.Muted)}
+	if d := &r.drawing; d.sound != s || d.axis != axis || d.spectrogram != r.ear.Spectrogram || len(d.rows) != height {
+		draw := axis.Waveform
+		if r.ear.Spectrogram {
+			draw = axis.Spectrogram
+		}
+		*d = drawing{s, axis, r.ear.Spectrogram, draw(s.clip, height, &r.theme.Muted)}
 	}
 	for i, row := range r.drawing.rows {
 		rows[i] = slices.Clone(row)
 	}
-	axis.Tint(rows, item.Overlap(), &r.theme.Accent)
+	axis.Tint(rows, both, &r.theme.Accent)
 	return rows
 }

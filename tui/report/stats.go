@@ -1,0 +1,150 @@
+// Package report lays out figures as lines of text, for the screens and the commands alike.
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+const (
+	widest      = 100
+	widestName  = 32
+	widestShort = 18
+)
+
+// Stats is the whole report. The matrices of who comes in on whom are for one of its classes.
+func Stats(t tui.Theme, stats project.Stats, class, width int) []string {
+	width = min(width, widest)
+	lines := []string{headline(t, stats), ""}
+	section := func(title string, body []string) {
+		if len(body) > 0 {
+			lines = slices.Concat(lines, []string{t.Strong.Render(title)}, body, []string{""})
+		}
+	}
+	if stats.Labelled > 0 {
+		section("Labels", append(Balance(t, stats.Classes, width), rates(t, stats, width)...))
+		section("Duration, by label", histogram(t, stats.Classes, width))
+	}
+	section("Progress", progress(t, stats.Recordings, width))
+	if stats.Labelled > 0 {
+		name := stats.Classes[class].Name
+		section("Speakers: their labels, and on whom they come in with "+name, speakers(t, stats, name))
+	}
+	return lines[:len(lines)-1]
+}
+
+// MainClass is the first class that any item has.
+func MainClass(stats project.Stats) int {
+	return max(0, slices.IndexFunc(stats.Classes, func(c project.Class) bool { return c.Count > 0 }))
+}
+
+func headline(t tui.Theme, stats project.Stats) string {
+	line := t.Title.Render(overlap.Number(stats.Labelled) + " of " + overlap.Count(stats.Items, "item") + " labelled")
+	if stats.Unheard > 0 {
+		line += " · " + overlap.Number(stats.Unheard) + " unheard"
+	}
+	if stats.Flagged > 0 {
+		line += " · " + overlap.Number(stats.Flagged) + " flagged"
+	}
+	if stats.Orphans > 0 {
+		line += " · " + t.Warning.Render(overlap.Count(stats.Orphans, "orphan"))
+	}
+	return line
+}
+
+// bar gives any count above zero at least a sliver.
+func bar(count, most, width int) string {
+	eighths := (8*count*max(1, width) + most - 1) / max(1, most)
+	return strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+}
+
+// Balance draws each label's share.
+func Balance(t tui.Theme, classes []project.Class, width int) []string {
+	total, most := 0, 0
+	for _, c := range classes {
+		total, most = total+c.Count, max(most, c.Count)
+	}
+	var rows [][]string
+	for _, c := range classes {
+		rows = append(rows, []string{t.Colour(c.Label.Colour).Render(tui.Clip(c.Name, widestName)), overlap.Number(c.Count),
+			t.Muted.Render(fmt.Sprintf("%.0f%%", 100*float64(c.Count)/float64(max(1, total))))})
+	}
+	lines := tui.Table(rows, 1)
+	for i, c := range classes {
+		lines[i] += "  " + t.Colour(c.Label.Colour).Render(strings.Repeat("▇", (c.Count*max(1, width-tui.Width(lines[i])-2)+most-1)/max(1, most)))
+	}
+	return lines
+}
+
+func rates(t tui.Theme, stats project.Stats, width int) []string {
+	text := "No rates per minute of talk yet: they need a fully labelled recording."
+	if stats.TalkMS > 0 {
+		var parts []string
+		for _, c := range stats.Classes {
+			parts = append(parts, fmt.Sprintf("%.2f %s", *c.PerMinute, c.Name))
+		}
+		text = fmt.Sprintf("Per minute of talk, over the %.1f min in fully labelled recordings: %s.", overlap.Millis(stats.TalkMS).Minutes(), strings.Join(parts, ", "))
+	}
+	lines := tui.Wrap(text, width)
+	for i, line := range lines {
+		lines[i] = t.Muted.Render(line)
+	}
+	return lines
+}
+
+// histogram sets the classes side by side on one scale, in as many blocks as the width needs.
+func histogram(t tui.Theme, classes []project.Class, width int) []string {
+	const edgeWidth, narrowest = 11, 20
+	most := 0
+	for _, c := range classes {
+		most = max(most, slices.Max(c.Durations))
+	}
+	across := max(1, min(len(classes), (width-edgeWidth)/narrowest))
+	column, figure := (width-edgeWidth)/across, len(overlap.Number(most))
+	var lines []string
+	for block := range slices.Chunk(classes, across) {
+		rows := []string{tui.Spaces(edgeWidth)}
+		for _, edge := range project.DurationBins {
+			rows = append(rows, t.Muted.Render(tui.Fit("≤ "+tui.Seconds(edge), edgeWidth)))
+		}
+		rows = append(rows, t.Muted.Render(tui.Fit("longer", edgeWidth)))
+		for _, c := range block {
+			style := t.Colour(c.Label.Colour)
+			rows[0] += style.Render(tui.Fit(c.Name, column-1)) + " "
+			for bin, count := range c.Durations {
+				rows[1+bin] += tui.Fit(tui.Right(overlap.Number(count), figure)+" "+style.Render(bar(count, most, column-figure-3)), column)
+			}
+		}
+		lines = append(lines, rows...)
+	}
+	return lines
+}
+
+// progress leaves out recordings that are not begun, where there are many.
+func progress(t tui.Theme, recordings []project.Progress, width int) []string {
+	const few = 40
+	var rows [][]string
+	var shown []project.Progress
+	for _, r := range recordings {
+		if r.Labelled > 0 || len(recordings) <= few {
+			shown = append(shown, r)
+			rows = append(rows, []string{tui.ClipLeft(r.Recording, widestName+4), overlap.Number(r.Labelled), t.Muted.Render("of"), overlap.Number(r.Items)})
+		}
+	}
+	lines := tui.Table(rows, 1)
+	for i, r := range shown {
+		lines[i] += "  " + t.Bar(r.Labelled, r.Items, max(1, width-tui.Width(lines[i])-4))
+		if r.Labelled == r.Items {
+			lines[i] += t.Good.Render(" ✓")
+		}
+	}
+	if rest := len(recordings) - len(shown); rest > 0 {
+		lines = append(lines, t.Muted.Render(overlap.Count(rest, "recording")+" not begun"))
+	}
+	return lines
+}

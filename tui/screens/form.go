@@ -1,0 +1,95 @@
+package screens
+
+import (
+	"cmp"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store"
+	"overtalk/tui"
+)
+
+// formScreen is a screen that is one form, whose changes are saved as they are made.
+type formScreen struct {
+	*app
+	form   tui.Form
+	title  func() string
+	fields func() []tui.Field
+}
+
+func (f *formScreen) actions() []tui.Action {
+	fields := f.fields()
+	return append(f.form.Actions(fields), tui.Bind("enter", "", "", func() tea.Cmd { return f.form.Change(fields, 1) }))
+}
+
+func (f *formScreen) view(width, height int) []string {
+	return append([]string{f.header(f.title(), "", width), ""}, f.form.View(f.theme, f.fields(), width, height-2)...)
+}
+
+// amend saves a change of settings, and brings the queue into line with it.
+func (a *app) amend(edit func(*store.Settings), saved then) (tea.Cmd, error) {
+	amendment, err := a.project.Amending(edit)
+	if err != nil {
+		return nil, err
+	}
+	return a.write("Setting", amendment.Save, func() tea.Cmd {
+		item := a.queue.Current()
+		a.project.Amend(amendment)
+		a.queue = a.project.NewQueue()
+		a.wandered = item != nil && a.queue.MoveTo(item)
+		if saved == nil {
+			return nil
+		}
+		return saved()
+	}), nil
+}
+
+// set is amend for a key, which has no prompt to show a refusal in.
+func (a *app) set(edit func(*store.Settings), saved then) tea.Cmd {
+	cmd, err := a.amend(edit, saved)
+	if err != nil {
+		a.status.fail(err)
+	}
+	return cmd
+}
+
+func (a *app) textField(name, value, about string, accept func(string) (tea.Cmd, error)) tui.Field {
+	value = overlap.Printable(value)
+	return tui.Field{Name: name, Value: cmp.Or(value, "…"), About: about, Open: func() tea.Cmd {
+		return a.ask(name, value, about, func(typed string) (tea.Cmd, error) { return accept(strings.TrimSpace(typed)) })
+	}}
+}
+
+// choices explains the values that forms offer.
+var choices = []struct{ value, about string }{
+	{"active", "Whoever is talking can be the holder, within the two thresholds."},
+	{"previous", "Only the utterance just before can be the holder, as in the paper."},
+	{"any", "Every overlap, with no thresholds: for turn ends and voice agents."},
+	{"audiofolder", "Clips and metadata.jsonl in a folder per split; loads in Hugging Face datasets."},
+	{"paper", "data.json and clips, as in the published interruption dataset."},
+	{"csv", "One flat table, for a spreadsheet or R."},
+	{"utterance", "Each clip is the overlapping utterance."},
+	{"window", "Each clip has the same length, round the onset."},
+	{"prefixes", "Ever longer beginnings of each utterance, to train detectors that decide early."},
+	{"recording", "70/15/15, with no recording on both sides. A recording keeps its split."},
+	{"item", "70/15/15 at random, as in the paper: one recording can be on both sides."},
+	{"none", "Everything in one set."},
+}
+
+func aboutChoice(value string) string {
+	for _, choice := range choices {
+		if choice.value == value {
+			return choice.about
+		}
+	}
+	return ""
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,138 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+// list is the queue as a table. What it shows changes only when its filter does,
+// so that a row stays put when it is labelled.
+type list struct {
+	*app
+	rows   tui.List
+	all    []*project.Item
+	shown  []*project.Item
+	filter string
+	forAll bool // the next label key is for every row
+}
+
+func (a *app) openList() tea.Cmd {
+	l := &list{app: a, all: a.queue.Items, shown: a.queue.Items}
+	l.rows.Cursor = a.queue.Cursor
+	return a.open(l)
+}
+
+func (l *list) actions() []tui.Action {
+	if l.forAll {
+		return append(l.labelActions(l.labelAll), tui.Bind("esc", "esc", "", func() tea.Cmd { l.forAll = false; return nil }).Hinted("cancel"))
+	}
+	actions := []tui.Action{tui.Bind("/", "/", "filter as you type", l.askFilter).Hinted("filter")}
+	if len(l.shown) > 0 {
+		actions = slices.Concat(actions, l.labelActions(l.label), l.itemActions(l.shown[l.rows.Cursor]))
+	}
+	return append(append(actions, l.undoActions()...), tui.Bind("L", "", "", l.back))
+}
+
+func (l *list) itemActions(item *project.Item) []tui.Action {
+	return slices.Concat([]tui.Action{
+		tui.Bind("space", "space", "play it, or stop", func() tea.Cmd { return l.ear.preview(item) }).Hinted("play"),
+		tui.Bind("enter", "enter", "open it", func() tea.Cmd { return l.goTo(item) }).Hinted("open"),
+		tui.Bind("A", "A", "label all that is shown", func() tea.Cmd { l.forAll = true; return nil }).Hinted("label all"),
+	}, l.markActions(item), l.rows.Actions(len(l.shown)))
+}
+
+// follow keeps up with a queue that is still loading, and shows what an undo was about.
+func (l *list) follow(item *project.Item) {
+	if len(l.all) != len(l.queue.Items) {
+		l.all = l.queue.Items
+		_ = l.narrow(l.filter) // a filter that does not parse leaves the rows as they are
+	}
+	if at := slices.Index(l.shown, item); at >= 0 {
+		l.rows.Cursor = at
+	}
+}
+
+func (l *list) narrow(filter string) error {
+	shown, err := l.project.Search(l.all, filter)
+	if err != nil {
+		return err
+	}
+	at := 0
+	if len(l.shown) > 0 {
+		at = max(0, slices.Index(shown, l.shown[l.rows.Cursor]))
+	}
+	l.shown, l.filter, l.rows.Cursor = shown, filter, at
+	return nil
+}
+
+func (l *list) askFilter() tea.Cmd {
+	before := l.filter
+	l.ask("Filter", l.filter, "Words in the text, or a filter: label=exclude duration<1s. See ? for all.", func(filter string) (tea.Cmd, error) {
+		return nil, l.narrow(filter)
+	})
+	l.prompt.typed = l.narrow
+	l.prompt.cancelled = func() tea.Cmd {
+		_ = l.narrow(before) // it has parsed before
+		return nil
+	}
+	return nil
+}
+
+func (l *list) label(label overlap.Label) tea.Cmd {
+	item := l.shown[l.rows.Cursor]
+	return l.save("Label", l.project.Labelling(label, l.ear.source(item), item), func() tea.Cmd {
+		l.ear.stop()
+		l.rows.Move(1, len(l.shown))
+		l.keyLabelled, l.wandered = true, true
+		return nil
+	})
+}
+
+// labelAll leaves alone the items that have the label already, and with them how it was given.
+func (l *list) labelAll(label overlap.Label) tea.Cmd {
+	l.forAll = false
+	items := slices.DeleteFunc(slices.Clone(l.shown), func(item *project.Item) bool {
+		given, _ := l.project.Label(item)
+		return given.ID == label.ID
+	})
+	if len(items) == 0 {
+		l.status.note = "They all have that label already."
+		return nil
+	}
+	return l.save("Labels", l.project.Labelling(label, store.Unheard, items...), func() tea.Cmd {
+		l.status.note = fmt.Sprintf("%s labelled %s. One u takes it all back.", overlap.Count(len(items), "item"), label.Name)
+		return nil
+	})
+}
+
+func (l *list) view(width, height int) []string {
+	title, detail := "List", overlap.Count(len(l.all), "item")
+	if pass := l.queue.Pass(); pass != nil {
+		title += " of the pass"
+	}
+	if l.filter != "" {
+		title, detail = title+l.theme.Muted.Render(" · ")+l.filter, overlap.Number(len(l.shown))+" of "+detail
+	}
+	var item *project.Item
+	if len(l.shown) > 0 && !l.forAll {
+		item = l.shown[l.rows.Cursor]
+	}
+	foot := append([]string{""}, l.labelRows(item, width)...)
+	if l.forAll {
+		foot[0] = l.theme.Warning.Bold(true).Render(fmt.Sprintf("Label all %s shown as:", overlap.Count(len(l.shown), "item")))
+	}
+	rows := height - 2 - len(foot)
+	columns := l.columnsFor(width - 2)
+	body := l.rows.View(l.theme, len(l.shown), width, rows, func(i int) string { return columns.row(l.shown[i]) })
+	if len(l.shown) == 0 {
+		body = tui.Centre([]string{l.theme.Muted.Render("Nothing matches. Press / to change the filter.")}, width, rows)
+	}
+	return slices.Concat([]string{l.header(title, detail, width), "  " + columns.headings()}, tui.Rows(body, rows), foot)
+}

@@ -1,0 +1,74 @@
+package screens
+
+import (
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+// columns are the widths of a table of items. The text takes what is left.
+type columns struct {
+	*app
+	recording, clock, speaker, label int
+}
+
+func (a *app) columnsFor(width int) columns {
+	c := columns{app: a, clock: len("00:00.0"), speaker: 8, label: len("label")}
+	for _, label := range a.project.Scheme.Offered() {
+		c.label = max(c.label, min(width/4, tui.Width(label.Name)))
+	}
+	if item := a.queue.Current(); item != nil {
+		c.clock = len(overlap.Clock(item.Conversation.End))
+		for _, name := range item.Conversation.Speakers {
+			c.speaker = max(c.speaker, min(width/7, tui.Width(name)))
+		}
+	}
+	if len(a.project.Recordings) > 1 && width >= 70 {
+		c.recording = min(34, width/7)
+	}
+	return c
+}
+
+func (c columns) line(recording, clock, speaker, label, marks, text string) string {
+	if c.recording > 0 {
+		recording = tui.Fit(recording, c.recording) + " "
+	} else {
+		recording = ""
+	}
+	return recording + tui.Right(clock, c.clock) + " " + tui.Fit(speaker, c.speaker) + " " + tui.Fit(label, c.label) + " " + tui.Fit(marks, 2) + " " + text
+}
+
+func (c columns) headings() string {
+	return c.theme.Muted.Render(c.line("recording", "start", "speaker", "label", "", "text"))
+}
+
+func (c columns) row(item *project.Item) string {
+	t, u := c.theme, item.Utterance()
+	given := t.Muted.Render("·")
+	if label, ok := c.project.Label(item); ok {
+		given = t.Colour(label.Colour).Render(label.Name)
+	}
+	marks := either(item.Flagged(), t.Warning.Render("⚑"), "") + either(item.Note() != "", t.Accent.Render("✎"), "")
+	if c.ear.state.Playing && c.ear.item == item && c.top() != screen(c.review) {
+		marks = "♪" + marks
+	}
+	return c.line(t.Muted.Render(shortName(item.Recording.Name, c.recording)), overlap.Clock(u.Start),
+		t.Speaker(u.Speaker, item.Conversation.Speakers).Render(u.Speaker), given, marks, wording(*u))
+}
+
+const (
+	sideListFrom  = 150 // columns; below this they are better spent on the timeline
+	sideListWidth = 58
+)
+
+// besideList sets the queue to the right of the review screen's lines.
+func (r *review) besideList(lines []string, width int) []string {
+	columns := r.columnsFor(sideListWidth - 2)
+	r.side.Cursor = r.queue.Cursor
+	side := tui.Rows(r.side.View(r.theme, len(r.queue.Items), sideListWidth, len(lines), func(i int) string { return columns.row(r.queue.Items[i]) }), len(lines))
+	rule := r.theme.Faint.Render("  │ ")
+	for i := range lines {
+		lines[i] = tui.Fit(lines[i], width) + rule + side[i]
+	}
+	return lines
+}

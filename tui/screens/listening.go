@@ -1,0 +1,117 @@
+package screens
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store"
+	"overtalk/tui"
+)
+
+var (
+	speeds   = []int{50, 60, 75, 90, 100, 125, 150, 175, 200}
+	contexts = []int{500, 1000, 2000, 3000, 5000, 8000, 15000}
+	volumes  = []int{-30, -24, -18, -15, -12, -9, -6, -3, 0, 3, 6, 9, 12}
+	zooms    = []int{1, 2, 4, 8, 16}
+)
+
+const (
+	usualSpeed   = 100
+	usualContext = 2000
+	seekStep     = time.Second
+)
+
+// listening is how the annotator has chosen to hear and see clips. It stays from item to item,
+// and the part that is stored, from sitting to sitting.
+type listening struct {
+	store.Listening
+	zoom    int
+	channel int // counted from 1; 0 is all of them
+}
+
+func (l listening) speed() int {
+	return max(speeds[0], min(speeds[len(speeds)-1], cmp.Or(l.SpeedPercent, usualSpeed)))
+}
+
+func (l listening) leadIn() time.Duration {
+	return overlap.Millis(int64(max(contexts[0], min(contexts[len(contexts)-1], cmp.Or(l.ContextMS, usualContext)))))
+}
+
+func (l listening) speedText() string { return fmt.Sprintf("%g×", float64(l.speed())/100) }
+
+func (l listening) volumeText() string { return fmt.Sprintf("%+d dB", l.VolumeDB) }
+
+func (l *listening) stepSpeed(by int) { l.SpeedPercent = tui.Nudge(speeds, l.speed(), by) }
+
+func (l *listening) stepContext(by int) {
+	l.ContextMS = tui.Nudge(contexts, int(l.leadIn().Milliseconds()), by)
+}
+
+func (e *ear) stepVolume(by int) {
+	e.VolumeDB = tui.Nudge(volumes, e.VolumeDB, by)
+	e.player.SetVolume(e.VolumeDB)
+}
+
+// unusual names the settings that would otherwise puzzle someone who forgot them.
+func (e *ear) unusual() string {
+	var parts []string
+	add := func(on bool, text string) {
+		if on {
+			parts = append(parts, text)
+		}
+	}
+	add(e.speed() != usualSpeed, "speed "+e.speedText())
+	add(e.Loop, "loop")
+	add(e.VolumeDB != 0, e.volumeText())
+	add(e.channel > 0 && e.channel <= e.current.channels && e.current.channels > 1, fmt.Sprint("channel ", e.channel, " alone"))
+	add(e.zoom > 1, fmt.Sprint("zoom ", e.zoom, "×"))
+	return strings.Join(parts, " · ")
+}
+
+// listenActions work wherever one item is drawn.
+func (r *review) listenActions() []tui.Action {
+	e := r.ear
+	// Each changes a setting, and then lets the annotator hear the result if it can be heard.
+	set := func(change func(by int), by int, then func() tea.Cmd) func() tea.Cmd {
+		return func() tea.Cmd {
+			change(by)
+			return then()
+		}
+	}
+	quietly := func() tea.Cmd { return nil }
+	zoom := func(by int) { e.zoom = tui.Nudge(zooms, e.zoom, by) }
+	return []tui.Action{
+		tui.Bind("o", "o", "play only the overlap", e.playOverlap).Hinted("overlap only"),
+		tui.Bind("x", "x", "stop the sound", func() tea.Cmd { e.stop(); return nil }),
+		tui.Bind(",", ", .", "a second back, on", func() tea.Cmd { return e.seek(-seekStep) }),
+		tui.Bind(".", "", "", func() tea.Cmd { return e.seek(seekStep) }),
+		tui.Bind("- _", "- +", "quieter, louder", set(e.stepVolume, -1, quietly)), tui.Bind("+ =", "", "", set(e.stepVolume, 1, quietly)),
+		tui.Bind("[", "[ ]", "slower, faster", set(e.stepSpeed, -1, e.resume)), tui.Bind("]", "", "", set(e.stepSpeed, 1, e.resume)),
+		tui.Bind("<", "< >", "less, more context", set(e.stepContext, -1, r.replay)), tui.Bind(">", "", "", set(e.stepContext, 1, r.replay)),
+		tui.Bind("z", "z Z", "zoom in, out", set(zoom, 1, quietly)), tui.Bind("Z", "", "", set(zoom, -1, quietly)),
+		tui.Bind("r", "r", "loop", func() tea.Cmd {
+			if e.Loop = !e.Loop; e.Loop {
+				return e.play(e.last)
+			}
+			e.stop()
+			return nil
+		}),
+		tui.Bind("v", "v", "one channel alone", r.nextChannel),
+		tui.Bind("w", "w", "waveform, spectrogram", func() tea.Cmd { e.Spectrogram = !e.Spectrogram; return nil }),
+	}
+}
+
+func (r *review) nextChannel() tea.Cmd {
+	channels := r.ear.current.channels
+	if channels < 2 {
+		r.status.note = "This recording has only one channel."
+		return nil
+	}
+	r.ear.channel = (min(r.ear.channel, channels) + 1) % (channels + 1)
+	return r.replay()
+}

@@ -1,0 +1,90 @@
+package screens
+
+import (
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+// orphans lists the work whose items are gone, to give each to an utterance or dismiss it.
+type orphans struct {
+	*app
+	rows tui.List
+	all  []project.Orphan
+}
+
+func (a *app) openOrphans() tea.Cmd {
+	if !a.loaded("resolve orphans") {
+		return nil
+	}
+	return a.open(&orphans{app: a, all: a.project.Orphans()})
+}
+
+func (o *orphans) follow(*project.Item) {
+	o.all = o.project.Orphans()
+	o.rows.Move(0, len(o.all))
+	o.status.warn(o.project.Warnings())
+}
+
+func (o *orphans) actions() []tui.Action {
+	if len(o.all) == 0 {
+		return o.undoActions()
+	}
+	orphan := o.all[o.rows.Cursor]
+	return slices.Concat([]tui.Action{
+		tui.Bind("enter", "enter", "choose its utterance", func() tea.Cmd { return o.find(orphan) }).Hinted("choose its utterance"),
+		{Keys: []string{"backspace", "delete"}, Shown: "del", Help: "dismiss it; it stays in the journal", Hint: "dismiss", Once: true, Do: func() tea.Cmd {
+			return o.save("Dismissal", o.project.Dismissing(orphan), o.resolved)
+		}},
+	}, o.undoActions(), o.rows.Actions(len(o.all)))
+}
+
+func (o *orphans) resolved() tea.Cmd {
+	o.stack = []screen{o}
+	o.follow(nil)
+	return nil
+}
+
+func (o *orphans) find(orphan project.Orphan) tea.Cmd {
+	if len(o.project.Recordings) == 0 {
+		o.status.note = "There is no transcript here to choose from."
+		return nil
+	}
+	recording, index := o.project.Likeliest(orphan)
+	b := &browse{app: o.app, title: "Attach", verb: "attach it here", recording: slices.Index(o.project.Recordings, recording),
+		about: []string{o.theme.Strong.Render("Was: ") + o.line(orphan.Line), "     " + o.theme.Accent.Render(o.project.Work(orphan))},
+		choose: func(item *project.Item) tea.Cmd {
+			return o.save("Attachment", o.project.Attaching(orphan, item), func() tea.Cmd {
+				o.status.note = "Attached to " + nameOf(item) + "."
+				return o.resolved()
+			})
+		}}
+	b.rows.Cursor = index
+	return o.open(b)
+}
+
+func (o *orphans) line(l overlap.Line) string {
+	return overlap.Printable(overlap.Clock(l.Span().Start) + "  " + l.Speaker + "  " + wording(overlap.Utterance{Span: l.Span(), Text: l.Text}))
+}
+
+func (o *orphans) view(width, height int) []string {
+	header := o.header("Orphans", overlap.Count(len(o.all), "orphan"), width)
+	if len(o.all) == 0 {
+		return append([]string{header}, tui.Centre([]string{o.theme.Good.Render("✓ Every label has its item.")}, width, height-1)...)
+	}
+	orphan := o.all[o.rows.Cursor]
+	context := []string{"", o.theme.Strong.Render("As it was in " + overlap.Printable(orphan.Path))}
+	for i, line := range orphan.Lines() {
+		context = append(context, either(i == len(orphan.Before), "▸ "+o.line(line), o.theme.Muted.Render("  "+o.line(line))))
+	}
+	rows := height - 10
+	return slices.Concat([]string{header, o.theme.Muted.Render("These items are no longer found in the transcripts. Their labels are kept."), ""},
+		tui.Rows(o.rows.View(o.theme, len(o.all), width, rows, func(i int) string {
+			return o.theme.Accent.Render(tui.Fit(o.project.Work(o.all[i]), 18)) + " " +
+				o.theme.Muted.Render(tui.Fit(shortName(overlap.Printable(o.all[i].Recording), 14), 15)) + o.line(o.all[i].Line)
+		}), rows), context)
+}

@@ -1,0 +1,107 @@
+package screens
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store"
+	"overtalk/store/project"
+	"overtalk/tui"
+	"overtalk/tui/report"
+)
+
+// askPass starts a pass from the screen, with the filter language in view while it is typed.
+func (a *app) askPass() tea.Cmd {
+	if !a.loaded("start a pass") {
+		return nil
+	}
+	pass, matching := store.Pass{Order: project.Orders[0], Seed: 1}, len(a.project.Items)
+	a.open(&page{app: a, title: "New pass", text: func(int) []string {
+		return slices.Concat([]string{"Go over the items that match. All the conditions must hold.", ""}, a.filterGuide(), []string{"",
+			a.theme.Strong.Render(overlap.Count(matching, "item")) + " in " + a.theme.Strong.Render(pass.Order) + " order"})
+	}})
+	a.ask("Only", "", "Leave it empty for every item.", func(only string) (tea.Cmd, error) {
+		pass.Only = only
+		return a.beginPass(pass)
+	})
+	a.prompt.typed = func(only string) error {
+		items, err := a.project.Select(store.Pass{Only: only})
+		if err == nil {
+			matching = len(items)
+		}
+		return nil // half a word is no mistake yet
+	}
+	a.prompt.cancelled = a.back
+	a.prompt.extra = []tui.Action{tui.Bind("tab", "tab", "", func() tea.Cmd {
+		pass.Order = tui.Cycle(project.Orders, pass.Order, 1)
+		return nil
+	}).Hinted("order")}
+	return nil
+}
+
+func (a *app) filterGuide() []string {
+	var rows [][]string
+	for _, row := range project.FilterGuide {
+		rows = append(rows, []string{a.theme.Accent.Render(row[0]), a.theme.Muted.Render(row[1])})
+	}
+	return tui.Table(rows, 2)
+}
+
+func (a *app) beginPass(pass store.Pass) (tea.Cmd, error) {
+	items, err := a.project.Select(pass)
+	if err == nil && len(items) == 0 {
+		err = errors.New("no item matches that")
+	}
+	if err != nil {
+		return nil, err
+	}
+	change, err := a.project.Passing(pass)
+	if a.stack = nil; change == nil {
+		return a.review.arrive(), err
+	}
+	return a.save("Pass", change, a.requeue), err
+}
+
+// requeue follows a change of pass.
+func (a *app) requeue() tea.Cmd {
+	a.queue, a.wandered = a.project.NewQueue(), false
+	return a.review.begin()
+}
+
+// endPass goes back to every item, at the one on which the pass ended.
+func (a *app) endPass() tea.Cmd {
+	item := a.queue.Current()
+	return a.save("End of pass", a.project.Ending(), func() tea.Cmd {
+		a.queue, a.status.note = a.project.NewQueue(), "The pass is over. This is every item again."
+		if item != nil && (a.queue.Done == 0 || a.queue.Finished()) {
+			a.wandered = a.queue.MoveTo(item)
+		}
+		return a.review.arrive()
+	})
+}
+
+// passName is short enough for the header.
+func passName(pass *store.Pass) string {
+	var parts []string
+	if pass.Only != "" {
+		parts = append(parts, overlap.Printable(pass.Only))
+	}
+	if pass.Order != "" {
+		parts = append(parts, either(pass.Order == "random", "random order", "by "+pass.Order))
+	}
+	return cmp.Or(strings.Join(parts, ", "), fmt.Sprint("first ", pass.Limit))
+}
+
+func (r *review) passSummary(width int) []string {
+	title := r.theme.Good.Bold(true).Render("✓ Pass finished")
+	if !r.queue.Finished() {
+		title = r.theme.Title.Render("The pass so far")
+	}
+	return slices.Concat([]string{title, r.theme.Muted.Render(tui.Clip(passName(r.queue.Pass()), width)), ""}, report.Pass(r.theme, r.queue))
+}

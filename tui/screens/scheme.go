@@ -1,0 +1,140 @@
+package screens
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+// askScheme makes a scheme from its name and its labels' names. All else can be edited afterwards.
+func (a *app) askScheme() tea.Cmd {
+	return a.ask("Scheme", "", "A short name for the question, such as: stance", func(name string) (tea.Cmd, error) {
+		scheme := overlap.Scheme{ID: store.NewID(), Name: strings.TrimSpace(name)}
+		if _, err := a.project.Amending(project.SetScheme(withLabel(scheme, "trial"))); err != nil {
+			return nil, err
+		}
+		return a.ask("Labels", "", "With commas between, such as: competitive, cooperative, backchannel", func(names string) (tea.Cmd, error) {
+			made := scheme
+			for name := range strings.SplitSeq(names, ",") {
+				if name = strings.TrimSpace(name); name != "" {
+					made = withLabel(made, name)
+				}
+			}
+			return a.saveScheme(made, a.openScheme)
+		}), nil
+	})
+}
+
+// withLabel adds a label with the first free key and the next colour.
+func withLabel(scheme overlap.Scheme, name string) overlap.Scheme {
+	label := overlap.Label{ID: store.NewID(), Name: name, Key: freeKey(scheme), Colour: tui.Colours[len(scheme.Labels)%len(tui.Colours)]}
+	scheme.Labels = append(slices.Clone(scheme.Labels), label)
+	return scheme
+}
+
+func freeKey(scheme overlap.Scheme) string {
+	for _, key := range strings.Split("1234567890abcdipyBCDIPY", "") {
+		if !slices.ContainsFunc(scheme.Offered(), func(l overlap.Label) bool { return l.Key == key }) {
+			return key
+		}
+	}
+	return ""
+}
+
+func (a *app) saveScheme(scheme overlap.Scheme, saved then) (tea.Cmd, error) {
+	if err := a.checkKeys(scheme); err != nil {
+		return nil, err
+	}
+	return a.amend(project.SetScheme(scheme), saved)
+}
+
+// checkKeys asks the screens that take labels what else their keys do.
+func (a *app) checkKeys(scheme overlap.Scheme) error {
+	r, l := a.review, &list{app: a}
+	taken := slices.Concat(r.itemActions(nil), r.projectActions(), r.passActions(), l.itemActions(nil), a.withCommon(nil))
+	for _, label := range scheme.Offered() {
+		at := slices.IndexFunc(taken, func(action tui.Action) bool { return slices.Contains(action.Keys, label.Key) })
+		if at < 0 {
+			continue
+		}
+		for at > 0 && taken[at].Help == "" { // the second key of a pair is described with the first
+			at--
+		}
+		return fmt.Errorf("%s is taken (%s): give %s a digit, or one of a b c d i p y", label.Key, taken[at].Help, label.Name)
+	}
+	return nil
+}
+
+func (a *app) openScheme() tea.Cmd {
+	return a.open(&formScreen{app: a, title: func() string { return "Scheme " + a.project.Scheme.Name }, fields: a.schemeFields})
+}
+
+func (a *app) schemeFields() []tui.Field {
+	scheme := a.project.Scheme
+	text := func(name string, value *string, about string) tui.Field {
+		return a.textField(name, *value, about, func(typed string) (tea.Cmd, error) {
+			*value = typed
+			return a.saveScheme(scheme, nil)
+		})
+	}
+	fields := []tui.Field{
+		text("Name", &scheme.Name, "For --scheme, and the scheme's column in exports."),
+		text("Question", &scheme.Question, "Shown in the guide under ?, and on the dataset card."),
+		{}, {Name: "Labels"},
+	}
+	for i, label := range scheme.Labels {
+		fields = append(fields, tui.Field{
+			Name: either(label.Removed, "-", label.Key) + " " + label.Name, Value: either(label.Removed, "(removed)", cmp.Or(label.Definition, "…")),
+			About: "Its name, key, colour and definition; or remove it.",
+			Open: func() tea.Cmd {
+				return a.open(&formScreen{app: a, title: func() string { return "Label " + a.project.Scheme.Labels[i].Name },
+					fields: func() []tui.Field { return a.labelEditFields(i) }})
+			},
+		})
+	}
+	return append(fields, a.textField("Add a label", "", "It gets the next free key.", func(name string) (tea.Cmd, error) {
+		return a.saveScheme(withLabel(scheme, name), nil)
+	}))
+}
+
+func (a *app) labelEditFields(index int) []tui.Field {
+	scheme := a.project.Scheme
+	scheme.Labels = slices.Clone(scheme.Labels)
+	label := &scheme.Labels[index]
+	text := func(name string, value *string, about string) tui.Field {
+		return a.textField(name, *value, about, func(typed string) (tea.Cmd, error) {
+			*value = typed
+			return a.saveScheme(scheme, nil)
+		})
+	}
+	step := func(change func(by int)) func(int) tea.Cmd {
+		return func(by int) tea.Cmd {
+			change(by)
+			return a.set(project.SetScheme(scheme), nil)
+		}
+	}
+	return []tui.Field{
+		text("Name", &label.Name, "Its items follow it to the new name."),
+		text("Key", &label.Key, "A digit, or a letter that the review screen does not use."),
+		{Name: "Colour", Value: a.theme.Colour(label.Colour).Render("▇▇ ") + label.Colour,
+			Step: step(func(by int) { label.Colour = tui.Cycle(tui.Colours, label.Colour, by) })},
+		text("Definition", &label.Definition, "One line, for the guide under ? and the dataset card."),
+		{Name: "Exports", Value: either(label.LeftOut, "leave its items out", "include its items"), About: "An export can still ask for them.",
+			Step: step(func(int) { label.LeftOut = !label.LeftOut })},
+		{Name: "In the scheme", Value: either(label.Removed, "removed", "offered"), About: "A removed label has no key. Its items keep it, and it can be put back.",
+			Step: step(func(int) {
+				if label.Removed && slices.ContainsFunc(scheme.Offered(), func(other overlap.Label) bool { return other.Key == label.Key }) {
+					label.Key = freeKey(scheme)
+				}
+				label.Removed = !label.Removed
+			})},
+	}
+}

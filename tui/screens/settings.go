@@ -1,0 +1,132 @@
+package screens
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/overlap"
+	"overtalk/store"
+	"overtalk/tui"
+)
+
+var (
+	simultaneousSteps = []int64{0, 100, 200, 300, 400, 500, 750, 1000}
+	terminalSteps     = []int64{0, 5, 10, 15, 20, 25, 33, 50}
+)
+
+type settings struct {
+	*app
+	counts map[overlap.Rule]int
+}
+
+func (a *app) openSettings() tea.Cmd {
+	if !a.loaded("change the settings") {
+		return nil
+	}
+	s := &settings{app: a, counts: map[overlap.Rule]int{}}
+	a.open(&formScreen{app: a, title: func() string { return "Settings" }, fields: func() []tui.Field {
+		return slices.Concat(s.ruleFields(), s.labelFields(), s.playbackFields(), s.corpusFields())
+	}})
+	return s.count()
+}
+
+// count finds how many items each rule gives, off the screen's goroutine.
+func (s *settings) count() tea.Cmd {
+	counting := s.project.CountingRules()
+	return func() tea.Msg {
+		counts := counting()
+		return then(func() tea.Cmd {
+			maps.Copy(s.counts, counts)
+			return nil
+		})
+	}
+}
+
+func (s *settings) ruleFields() []tui.Field {
+	rule := s.project.Settings.Rule
+	var counts []string
+	for _, name := range overlap.RuleNames {
+		count, known := s.counts[rule.Named(name)]
+		counts = append(counts, string(name)+" "+either(known, overlap.Number(count), "…"))
+	}
+	change := func(edit func(by int)) func(int) tea.Cmd {
+		return func(by int) tea.Cmd {
+			edit(by)
+			return s.set(func(settings *store.Settings) { settings.Rule = rule }, s.count)
+		}
+	}
+	return []tui.Field{
+		{Name: "Which overlaps are items" + s.theme.Muted.Render("   "+strings.Join(counts, " · "))},
+		{Name: "Rule", Value: string(rule.Name), About: aboutChoice(string(rule.Name)),
+			Step: change(func(by int) { rule.Name = tui.Cycle(overlap.RuleNames, rule.Name, by) })},
+		{Name: "Simultaneous start", Value: fmt.Sprintf("within %d ms", rule.SimultaneousMS),
+			About: "An onset this soon after the holder's is left out. Labelled items always stay.",
+			Step:  change(func(by int) { rule.SimultaneousMS = tui.Nudge(simultaneousSteps, rule.SimultaneousMS, by) })},
+		{Name: "Early answer", Value: fmt.Sprintf("in the last %d%%", rule.TerminalPercent),
+			About: "An onset this late in the holder's talk is left out. Labelled items always stay.",
+			Step:  change(func(by int) { rule.TerminalPercent = tui.Nudge(terminalSteps, rule.TerminalPercent, by) })},
+	}
+}
+
+func (s *settings) labelFields() []tui.Field {
+	scheme, schemes := s.project.Scheme, s.project.Settings.Schemes
+	return []tui.Field{
+		{Name: "Labels"},
+		{Name: "Scheme", Value: scheme.Name, About: "The question being asked. Each scheme keeps its own labels.", Step: func(by int) tea.Cmd {
+			at := slices.IndexFunc(schemes, func(other overlap.Scheme) bool { return other.ID == scheme.ID })
+			return s.set(func(settings *store.Settings) { settings.Scheme = schemes[(at+by+len(schemes))%len(schemes)].ID }, nil)
+		}},
+		{Name: "Edit this scheme", Value: strings.Join(overlap.Scheme{Labels: scheme.Offered()}.Names(), ", "),
+			About: "Names, keys, colours and definitions.", Open: s.openScheme},
+		{Name: "New scheme", Value: "…", About: "Another question about the same items, with labels of your own.", Open: s.askScheme},
+	}
+}
+
+func (s *settings) playbackFields() []tui.Field {
+	e := s.ear
+	step := func(change func(by int)) func(int) tea.Cmd {
+		return func(by int) tea.Cmd {
+			change(by)
+			return nil
+		}
+	}
+	toggle := func(on *bool) func(int) tea.Cmd { return step(func(int) { *on = !*on }) }
+	return []tui.Field{
+		{Name: "Playback"},
+		{Name: "Play", Value: either(e.Manual, "on space", "on arrival"), About: "Whether an item plays by itself.", Step: toggle(&e.Manual)},
+		{Name: "Volume", Value: e.volumeText(), About: "On top of the automatic gain. Keys: - +", Step: step(e.stepVolume)},
+		{Name: "Speed", Value: e.speedText(), About: "The pitch stays the same. Keys: [ ]", Step: step(e.stepSpeed)},
+		{Name: "Lead-in", Value: tui.Seconds(e.leadIn()), About: "Context before the item; half as much follows it. Keys: < >", Step: step(e.stepContext)},
+		{Name: "Loop", Value: either(e.Loop, "on", "off"), About: "Repeat until the next key. Key: r", Step: toggle(&e.Loop)},
+		{Name: "Drawing", Value: either(e.Spectrogram, "spectrogram", "waveform"), About: "Key: w", Step: toggle(&e.Spectrogram)},
+	}
+}
+
+func (s *settings) corpusFields() []tui.Field {
+	now, paired := s.project.Settings, 0
+	for _, r := range s.project.Recordings {
+		if r.Audio != "" {
+			paired++
+		}
+	}
+	text := func(name, value string, edit func(*store.Settings, string)) tui.Field {
+		return s.textField(name, value, "Goes on the dataset card of each export.", func(typed string) (tea.Cmd, error) {
+			return s.amend(func(settings *store.Settings) { edit(settings, typed) }, nil)
+		})
+	}
+	return []tui.Field{
+		{Name: "Corpus"},
+		{Name: "Audio", Value: overlap.Number(paired) + " of " + overlap.Count(len(s.project.Recordings), "recording") + " paired",
+			About: "Choose which audio goes with which transcript.", Open: s.openPairing},
+		{Name: "Speakers of one name", Value: either(now.SameSpeakers, "are one person", "differ by recording"), About: "For the statistics.",
+			Step: func(int) tea.Cmd {
+				return s.set(func(settings *store.Settings) { settings.SameSpeakers = !now.SameSpeakers }, nil)
+			}},
+		text("Licence", now.Licence, func(settings *store.Settings, typed string) { settings.Licence = typed }),
+		text("Citation", now.Citation, func(settings *store.Settings, typed string) { settings.Citation = typed }),
+	}
+}

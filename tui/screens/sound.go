@@ -1,0 +1,56 @@
+package screens
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"overtalk/audio"
+	"overtalk/overlap"
+)
+
+// excerpt names a stretch of a sound file.
+type excerpt struct {
+	path    string
+	channel int // counted from 1; 0, or one that the file lacks, is all of them
+	overlap.Span
+}
+
+// sound is an excerpt, levelled for listening and drawing.
+type sound struct {
+	excerpt
+	ready    bool
+	clip     audio.Clip
+	channels int // in the file
+	err      error
+}
+
+func (s *sound) load(loaded func(*sound) tea.Cmd) tea.Cmd {
+	if s.path == "" {
+		return nil
+	}
+	return func() tea.Msg {
+		clip, err := s.read()
+		channels := len(clip.Channels)
+		if s.channel > 0 && s.channel <= channels {
+			clip = clip.Channel(s.channel - 1)
+		}
+		clip = clip.Levelled()
+		return then(func() tea.Cmd {
+			s.clip, s.channels, s.err, s.ready = clip, channels, err, err == nil
+			return loaded(s)
+		})
+	}
+}
+
+func (x excerpt) read() (audio.Clip, error) {
+	recording, err := audio.Open(x.path)
+	if err != nil {
+		return audio.Clip{}, err
+	}
+	defer recording.Close()
+	if x.Start >= recording.Duration() {
+		return audio.Clip{}, fmt.Errorf("it ends at %s, before this item", overlap.Clock(recording.Duration()))
+	}
+	return recording.Read(x.Start, x.End)
+}
