@@ -88,8 +88,11 @@ func (u Utterance) SplitAt(t time.Duration) (before, after string, exact bool) {
 	const longestWord = 16 // past this the script has no spaces, and any place will do
 	text := []rune(strings.Join(words, " "))
 	at := int(float64(len(text)) * min(1, max(0, float64(t-u.Start)/float64(max(1, u.Duration())))))
-	if space := slices.Index(append(text, ' ')[at:], ' '); space <= longestWord {
-		at += space
+	for away := range longestWord / 2 {
+		if gap := slices.IndexFunc([]int{at - away, at + away}, func(i int) bool { return i <= 0 || i >= len(text) || text[i] == ' ' }); gap >= 0 {
+			at += (2*gap - 1) * away
+			break
+		}
 	}
 	return string(text[:at]), strings.TrimSpace(string(text[at:])), false
 }

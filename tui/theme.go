@@ -25,7 +25,7 @@ const (
 type shades [3]string
 
 var (
-	accent = shades{"#9061e8", "#b69cff", "#6639ba"}
+	accent = shades{"#9061e8", "#b28bff", "#6639ba"}
 	muted  = shades{"#7a7a82", "#9a9aa5", "#63636e"}
 	faint  = shades{"#808088", "#55555f", "#b8b8c2"} // for rules and empty bars, never for text
 

@@ -79,13 +79,13 @@ func printSummary(p *project.Project, asJSON bool) error {
 	summaries := slices.Collect(each(p.Recordings, p.Summarise))
 	var lines []string
 	hidden, paired := 0, 0
-	for _, s := range summaries {
+	for i, s := range summaries {
 		hidden += s.Hidden
 		lines = append(lines, s.Recording, fmt.Sprintf("  %s (%s hidden) in %s by %s",
 			overlap.Count(s.Items, "item"), overlap.Number(s.Hidden), overlap.Count(s.Utterances, "utterance"), strings.Join(s.Speakers, ", ")))
 		if s.Audio != "" {
 			paired++
-			lines = append(lines, "  audio: "+p.Relative(s.Audio))
+			lines = append(lines, "  audio: "+p.Relative(p.Recordings[i].Audio).String())
 		}
 		if s.Notice != "" {
 			lines = append(lines, "  ! "+s.Notice)

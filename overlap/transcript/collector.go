@@ -12,10 +12,14 @@ import (
 // A collector gathers what a reader finds, and makes it hold to the same terms whatever the format:
 // printable text, one spelling of each speaker, and times in order and in whole milliseconds.
 type collector struct {
-	drafts   []*draft
-	byID     map[string]*draft
-	speakers map[string]string // from each spelling met, and its lower case, to the first
-	expected int               // how many utterances the reader expects, so that they are allocated once
+	drafts       []*draft
+	byID         map[string]*draft
+	speakers     map[string]string // from each spelling met, and its lower case, to the first
+	choice       TierChoice
+	media        []Media
+	tiers        []Tier
+	tiersUnclear bool
+	expected     int // how many utterances the reader expects, so that they are allocated once
 }
 
 type draft struct {
@@ -32,6 +36,10 @@ func (c *collector) add(id string, u overlap.Utterance) error {
 	case u.End < u.Start:
 		return fmt.Errorf("the utterance ends at %s, before its start at %s; correct the times",
 			overlap.Clock(u.End), overlap.Clock(u.Start))
+	}
+	for i := range u.Words {
+		word := &u.Words[i]
+		word.Text, word.Start, word.End = printableCopy(word.Text), word.Start.Round(time.Millisecond), word.End.Round(time.Millisecond)
 	}
 	d := c.draft(id)
 	d.utterances = append(d.utterances, u)
@@ -96,7 +104,7 @@ func (c *collector) conversations() []Named {
 		if cap(d.utterances) > len(d.utterances)*5/4 {
 			d.utterances = append([]overlap.Utterance(nil), d.utterances...)
 		}
-		named[i] = Named{Name: d.name, Conversation: overlap.NewConversation(d.utterances)}
+		named[i] = Named{Name: d.name, Conversation: overlap.NewConversation(d.utterances), Media: c.media, Tiers: c.tiers, TiersUnclear: c.tiersUnclear}
 	}
 	return named
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"overtalk/overlap"
 )
@@ -28,6 +29,15 @@ var ErrNotTranscript = errors.New("not a transcript")
 type Named struct {
 	Name         string // the id that the file gives it, or "" if it goes by the file's name
 	Conversation *overlap.Conversation
+	Media        []Media // the recordings that the file links to, the best first
+	Tiers        []Tier  // where the format has tiers
+	TiersUnclear bool    // which of them are speech is a guess that the user should confirm
+}
+
+// Media is a transcript's link to its audio or video.
+type Media struct {
+	Path   string        // as the file has it, with forward slashes and no URL escapes; it may lack an extension
+	Origin time.Duration // the place in the media that is the transcript's time zero
 }
 
 // A reader understands one format. It adds every utterance of text, whose lines end in \n, to out.
@@ -51,7 +61,7 @@ func HasReader(path string) bool { return readerFor(path) != nil }
 var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // ReadFile reads a file's conversations. An error about its content gives the line, but not the path.
-func ReadFile(path string) ([]Named, error) {
+func ReadFile(path string, tiers TierChoice) ([]Named, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -72,7 +82,7 @@ func ReadFile(path string) ([]Named, error) {
 	if _, err := buffer.ReadFrom(io.LimitReader(file, size)); err != nil {
 		return nil, err
 	}
-	conversations, err := Parse(path, buffer.Bytes())
+	conversations, err := Parse(path, buffer.Bytes(), tiers)
 	if oversized && !errors.Is(err, ErrNotTranscript) {
 		return nil, fmt.Errorf("the file is over the limit of %d MB; split it by recording", maxFileBytes>>20)
 	}
@@ -80,7 +90,7 @@ func ReadFile(path string) ([]Named, error) {
 }
 
 // Parse reads data in the format that its file's name stands for. It keeps no hold on data.
-func Parse(name string, data []byte) ([]Named, error) {
+func Parse(name string, data []byte, tiers TierChoice) ([]Named, error) {
 	format := readerFor(name)
 	if format == nil {
 		return nil, notTranscript("not a format that overtalk reads")
@@ -93,7 +103,7 @@ func Parse(name string, data []byte) ([]Named, error) {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	var out collector
+	out := collector{choice: tiers}
 	if err := format.read(text, &out); err != nil {
 		return nil, err
 	}

@@ -4,7 +4,9 @@ package corpus
 import (
 	"time"
 
+	"overtalk/audio"
 	"overtalk/overlap"
+	"overtalk/overlap/transcript"
 )
 
 // Pairing is the user's word on a recording's audio. It wins over any guess.
@@ -19,6 +21,7 @@ type Options struct {
 	Scope    string // Root, a subfolder or one transcript: only its recordings are loaded
 	Exclude  string // the store's folder, never read as input
 	Pairings []Pairing
+	Tiers    transcript.TierChoice
 	First    string // the Path of the transcript to load first
 }
 
@@ -28,7 +31,10 @@ type Recording struct {
 	Path         string // the transcript, relative to Root, with forward slashes
 	Conversation *overlap.Conversation
 
-	Audio         string // the path to open, or "" if unpaired
+	Tiers        []transcript.Tier
+	TiersUnclear bool
+
+	Audio         audio.Source // empty if unpaired
 	AudioDuration time.Duration
 	Notice        string // one printable line about the audio, when there is something to say
 }

@@ -34,7 +34,7 @@ func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, 
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for i := taken.Add(1); i <= int64(len(queue)) && ctx.Err() == nil; i = taken.Add(1) {
-				results <- readFile(files, queue[i-1])
+				results <- readFile(files, queue[i-1], opts.Tiers)
 				runtime.Gosched() // or a snapshot that is due waits its turn behind every worker
 			}
 		})
@@ -80,8 +80,8 @@ type result struct {
 	err     error
 }
 
-func readFile(files *listing, f file) result {
-	conversations, err := transcript.ReadFile(files.osPath(f.path))
+func readFile(files *listing, f file, tiers transcript.TierChoice) result {
+	conversations, err := transcript.ReadFile(files.osPath(f.path), tiers)
 	r := result{file: f, err: err}
 	for _, named := range conversations {
 		r.sources = append(r.sources, newSource(f, named, len(conversations) == 1))

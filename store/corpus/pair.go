@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"overtalk/audio"
 	"overtalk/overlap"
 )
 
@@ -68,7 +69,7 @@ func (p *pairer) pair(groups []*group) {
 		p.guess(open)
 	}
 	for _, g := range open {
-		if g.Audio == "" && g.Notice == "" {
+		if g.Audio == nil && g.Notice == "" {
 			g.Notice = p.whyUnpaired(g)
 		}
 	}
@@ -106,7 +107,7 @@ func (p *pairer) attach(g *group, relative string) {
 		g.Notice = fmt.Sprintf("cannot read its audio (%v); replace the file, or use %s", probe.err, pairFlag(g))
 		return
 	}
-	g.Audio, g.AudioDuration = p.files.osPath(relative), probe.duration
+	g.Audio, g.AudioDuration = audio.File(p.files.osPath(relative)), probe.duration
 	if end := g.Conversation.End; end > probe.duration+rounding {
 		g.Notice = fmt.Sprintf("the transcript runs to %s, past the end of its audio at %s; check that %s is the whole recording",
 			overlap.Clock(end), overlap.Clock(probe.duration), relative)

@@ -91,7 +91,7 @@ func TestPartialPairingsStand(t *testing.T) {
 				t.Errorf("%s, from %s: got %s", c.name, first.path, got)
 			}
 			for _, r := range earlier {
-				if r.Audio != "" && slices.ContainsFunc(final.Recordings, func(f *Recording) bool { return f.Conversation == r.Conversation && f.Audio != r.Audio }) {
+				if r.Audio != nil && slices.ContainsFunc(final.Recordings, func(f *Recording) bool { return f.Conversation == r.Conversation && !slices.Equal(f.Audio, r.Audio) }) {
 					t.Errorf("%s, from %s: %s was withdrawn from %s", c.name, first.path, r.Audio, r.Name)
 				}
 			}

@@ -28,7 +28,7 @@ func BenchmarkWrite(b *testing.B) {
 	cp := testenv.Program(b, "cp")
 	entries, audio := meetings(76), writeWAV(b, 22_050, 1, make([]int, 220_500))
 	for i := range entries {
-		entries[i].Audio = audio
+		entries[i].Audio = sound(audio)
 	}
 	var exporting, copying time.Duration
 	for b.Loop() {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-audio/wav"
 	"github.com/go-json-experiment/json"
 
+	"overtalk/audio"
 	"overtalk/overlap"
 )
 
@@ -66,7 +67,7 @@ func entry(recording, audio string, start, end int64, label int) Entry {
 		{Span: overlap.Span{Start: overlap.Millis(start), End: overlap.Millis(end)}, Speaker: "Blue", Text: "Wait"},
 	})
 	return Entry{
-		Recording: recording, Audio: audio, Item: overlap.ItemAt(c, 1),
+		Recording: recording, Audio: sound(audio), Item: overlap.ItemAt(c, 1),
 		Label: overlap.DefaultScheme().Labels[label], Annotator: "ann", Source: "heard",
 	}
 }
@@ -126,4 +127,11 @@ func wantError(t testing.TB, err error, parts ...string) {
 			t.Errorf("want an error with %q, got: %v", part, err)
 		}
 	}
+}
+
+func sound(path string) audio.Source {
+	if path == "" {
+		return nil
+	}
+	return audio.File(path)
 }

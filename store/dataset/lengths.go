@@ -48,18 +48,18 @@ func (p *Plan) audioLengths(ctx context.Context) ([]time.Duration, error) {
 	return lengths, nil
 }
 
-func (p *Plan) audioLength(path string) (time.Duration, error) {
+func (p *Plan) audioLength(source audio.Source) (time.Duration, error) {
 	switch {
 	case p.options.NoClips:
 		return math.MaxInt64, nil
-	case path == "":
+	case source == nil:
 		return 0, errors.New("no audio file is paired with it")
 	}
-	info, err := audio.Probe(path)
+	recording, err := source.Open()
 	if err != nil {
 		return 0, err
 	}
-	return info.Duration(), nil
+	return recording.Duration(), recording.Close()
 }
 
 func firstFew(names []string, separator string) string {

@@ -6,21 +6,23 @@ import (
 	"slices"
 	"strings"
 
+	"overtalk/audio"
 	"overtalk/overlap"
 )
 
 // Entry is one labelled item.
 type Entry struct {
-	Recording string
-	Audio     string // a path, or "" if the recording is unpaired
-	Item      overlap.Item
-	Label     overlap.Label
-	Annotator string
-	Source    string // how the label was given: heard, unheard, imported…
-	Split     string // the recording's stored split, or ""
-	Note      string
-	Flagged   bool
-	Answers   []Answer // where the project has several schemes: one for each
+	Recording  string
+	Transcript string       // the path of the file that the conversation was read from
+	Audio      audio.Source // empty if the recording is unpaired
+	Item       overlap.Item
+	Label      overlap.Label
+	Annotator  string
+	Source     string // how the label was given: heard, unheard, imported…
+	Split      string // the recording's stored split, or ""
+	Note       string
+	Flagged    bool
+	Answers    []Answer // where the project has several schemes: one for each
 }
 
 // Answer is an item's label in one scheme, empty if it has none.

@@ -87,7 +87,7 @@ func TestNewRecordingsFitRoundStoredSplits(t *testing.T) {
 }
 
 func TestFewRecordings(t *testing.T) {
-	if p := plan(t, DefaultOptions(), meetings(2)...); len(p.Splits) != 1 || p.NewSplits != nil || !strings.Contains(p.Notes[0], "2 recordings") {
+	if p := plan(t, DefaultOptions(), meetings(2)...); len(p.Splits) != 1 || len(p.NewSplits) != 2 || !strings.Contains(p.Notes[0], "2 recordings") {
 		t.Errorf("two recordings: %v, %v, %v", p.Splits, p.NewSplits, p.Notes)
 	}
 	if p := plan(t, DefaultOptions(), meetings(3)...); len(p.Splits) != 3 || p.Notes != nil {
@@ -100,7 +100,7 @@ func TestSplitByItemKeepsPrefixesTogether(t *testing.T) {
 	opts.Split, opts.Slicing = "item", "prefixes"
 	entries, audio := meetings(2), ramp(t)
 	for i := range entries {
-		entries[i].Audio, entries[i].Split = audio, "test"
+		entries[i].Audio, entries[i].Split = sound(audio), "test"
 	}
 	p := plan(t, opts, entries...)
 	wantShares(t, p, 0.05)

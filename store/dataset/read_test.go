@@ -33,7 +33,7 @@ func awkwardEntries(t *testing.T) (entries []Entry, votes []Vote) {
 		e := entry("=call "+string(rune('a'+i)), audio, 1234, 2000, i%2)
 		e.Item.Utterance().Text = text
 		entries = append(entries, e)
-		votes = append(votes, Vote{Recording: e.Recording, Speaker: "Blue", Start: e.Item.Start, Text: text, Label: e.Label.Name, Annotator: "ann"})
+		votes = append(votes, Vote{Recording: e.Recording, Speaker: "Blue", Start: e.Item.Start, End: e.Item.End, Text: text, Label: e.Label.Name, Annotator: "ann"})
 	}
 	return entries, votes
 }
@@ -104,12 +104,18 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestATableSavedByWindowsKeepsItsAccents(t *testing.T) {
+	got, err := readString(t, "recording,speaker,start_ms,label,text\na,Ren\xe9e,1,x,We met at the caf\xe9 and then went on\n")
+	if err != nil || got[0].Speaker != "Renée" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
 func TestBadTablesNameTheCause(t *testing.T) {
 	const header = "recording,speaker,start_ms,label\n"
 	for text, want := range map[string]string{
 		"":                         "no header",
 		"[]":                       "holds no labels",
-		header + "caf\xe9,B,1,x":   "not UTF-8",
 		"[1]":                      "not a row of labels",
 		"[\n{\"a\":1,\n}]":         "is not valid JSON",
 		"[\n{\"a\":":               "line 2 is not valid JSON",

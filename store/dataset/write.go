@@ -107,7 +107,7 @@ func writeFiles(dir string, files []file) error {
 func (p *Plan) writeClips(ctx context.Context, dir string, clips []clip, wrote func()) error {
 	jobs, running := errgroup.WithContext(ctx)
 	jobs.SetLimit(runtime.GOMAXPROCS(0))
-	for _, job := range runs(clips, clipsPerJob, func(c clip) string { return c.Audio }) {
+	for _, job := range runs(clips, clipsPerJob, func(c clip) string { return c.Audio.String() }) {
 		if running.Err() != nil {
 			break
 		}
@@ -120,7 +120,7 @@ func (p *Plan) writeClips(ctx context.Context, dir string, clips []clip, wrote f
 }
 
 func (p *Plan) cutFromOneRecording(ctx context.Context, dir string, clips []clip, wrote func()) error {
-	recording, err := audio.Open(clips[0].Audio)
+	recording, err := clips[0].Audio.Open()
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (p *Plan) cutFromOneRecording(ctx context.Context, dir string, clips []clip
 			return err
 		}
 		if err := p.writeClip(recording, filepath.Join(dir, c.path), c.span); err != nil {
-			return fmt.Errorf("cutting %s from %s: %w", c.describe(), overlap.Printable(c.Audio), err)
+			return fmt.Errorf("cutting %s from %s: %w", c.describe(), overlap.Printable(c.Audio.String()), err)
 		}
 		wrote()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"overtalk/overlap"
@@ -54,7 +55,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 			split = stored.of(r.Name, x.revisions[r.Name])
 		}
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
-			Recording: r.Name, Audio: r.Audio, Item: item.Item, Label: label,
+			Recording: r.Name, Transcript: filepath.Join(p.Store.Root, filepath.FromSlash(r.Path)), Audio: r.Audio, Item: item.Item, Label: label,
 			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
 			Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
 		})

@@ -20,7 +20,7 @@ var FilterGuide = [][]string{
 	{"text=yeah", "says just that; text~yeah contains it"},
 	{"duration<500ms", "of the utterance; also <=, >, >=, =, and 1s..2s"},
 	{"overlap>1s", "how long both talk"},
-	{"onset>2s", "into the holder's talk; or =simultaneous, mid-turn, terminal"},
+	{"onset>2s", "after the holder's; or =simultaneous, mid-turn, terminal"},
 	{"labelled=today", "or yesterday, >=2027-01-31, <2h (ago)"},
 	{"not flagged", "the opposite; also !flagged and speaker!=Pink"},
 }

@@ -44,17 +44,23 @@ func (e *entry) stood(at time.Time) bool {
 	return toggles%2 == 0 && !e.Time.After(at)
 }
 
+// stop is where the annotator is.
+type stop struct {
+	place   *entry // the item that they dealt with last
+	movedOn bool   // and whether they were done with it
+}
+
 // history is a journal, replayed.
 type history struct {
-	threads   []*thread // in order of their first events
-	threadOf  map[string]*thread
-	actionOf  map[string]*action
-	undo      []*action
-	redo      []*action
-	place     *entry       // the item that the annotator dealt with last
-	movedOn   bool         // and whether they were done with it
-	pass      *store.Event // the one that is under way
-	listening store.Listening
+	threads  []*thread // in order of their first events
+	threadOf map[string]*thread
+	actionOf map[string]*action
+	undo     []*action
+	redo     []*action
+	stop
+	beforePass stop
+	pass       *store.Event // the one that is under way
+	listening  store.Listening
 }
 
 func replay(events []*store.Event) *history {
@@ -71,10 +77,7 @@ func (h *history) add(event *store.Event) *entry {
 	case store.KindUndo, store.KindRedo:
 		h.toggle(event)
 	case store.KindPass:
-		h.pass, h.place = nil, nil
-		if event.Pass != nil {
-			h.pass = event
-		}
+		h.turnPass(event)
 	case store.KindListening:
 		h.listening = *cmp.Or(event.Listening, &store.Listening{})
 	}
@@ -88,6 +91,16 @@ func (h *history) add(event *store.Event) *entry {
 		h.place, h.movedOn = e, event.Kind == store.KindLabel || event.Kind == store.KindKeep
 	}
 	return e
+}
+
+// turnPass keeps the annotator's place in the whole queue for when the pass is over.
+func (h *history) turnPass(event *store.Event) {
+	if h.pass == nil {
+		h.beforePass = h.stop
+	}
+	if h.pass, h.stop = event, (stop{}); event.Pass == nil {
+		h.pass, h.stop = nil, h.beforePass
+	}
 }
 
 func (h *history) thread(id string) *thread {

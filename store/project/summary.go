@@ -3,29 +3,37 @@ package project
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
+	"overtalk/audio"
 	"overtalk/overlap"
+	"overtalk/overlap/transcript"
 	"overtalk/store"
 	"overtalk/store/dataset"
 )
 
 // Summary describes one recording.
 type Summary struct {
-	Recording  string   `json:"recording"`
-	Transcript string   `json:"transcript"`
-	Speakers   []string `json:"speakers"`
-	Utterances int      `json:"utterances"`
-	Items      int      `json:"items"`
-	Hidden     int      `json:"hidden"` // overlaps that only the rule "any" would list
-	Audio      string   `json:"audio"`
-	Notice     string   `json:"notice"`
+	Recording  string            `json:"recording"`
+	Transcript string            `json:"transcript"`
+	Speakers   []string          `json:"speakers"`
+	Utterances int               `json:"utterances"`
+	Items      int               `json:"items"`
+	Hidden     int               `json:"hidden"` // overlaps that only the rule "any" would list
+	Audio      string            `json:"audio"`
+	AudioFiles []string          `json:"audio_files"` // more than one where each speaker has their own
+	Tiers      []transcript.Tier `json:"tiers,omitzero"`
+	Notice     string            `json:"notice"`
 }
 
 // Summarise describes a recording under the present rule.
 func (p *Project) Summarise(r *Recording) Summary {
 	s := Summary{
 		Recording: r.Name, Transcript: r.Path, Speakers: r.Conversation.Speakers,
-		Utterances: len(r.Conversation.Utterances), Items: len(r.Items), Audio: r.Audio, Notice: r.Notice,
+		Utterances: len(r.Conversation.Utterances), Items: len(r.Items), Notice: r.Notice, Tiers: r.Tiers,
+	}
+	for _, track := range r.Audio {
+		s.Audio, s.AudioFiles = r.Audio[0].Path, append(s.AudioFiles, track.Path)
 	}
 	for _, item := range p.Settings.Rule.Named(overlap.Any).Find(r.Conversation) {
 		if r.Listed(item.Index) == nil {
@@ -35,12 +43,15 @@ func (p *Project) Summarise(r *Recording) Summary {
 	return s
 }
 
-// Relative shortens a path inside the corpus folder.
-func (p *Project) Relative(path string) string {
-	if relative, err := filepath.Rel(p.Store.Root, path); err == nil && filepath.IsLocal(relative) {
-		return relative
+// Relative shortens the paths that lie inside the corpus folder.
+func (p *Project) Relative(source audio.Source) audio.Source {
+	source = slices.Clone(source)
+	for i, track := range source {
+		if relative, err := filepath.Rel(p.Store.Root, track.Path); err == nil && filepath.IsLocal(relative) {
+			source[i].Path = relative
+		}
 	}
-	return path
+	return source
 }
 
 // Row describes an item to other programs.

@@ -34,12 +34,17 @@ func (a Axis) Waveform(clip audio.Clip, height int, style *lipgloss.Style) []Row
 	return rows
 }
 
+// peaks looks at a bounded number of samples, so that a long clip is drawn as quickly as a short one.
 func peaks(clip audio.Clip, n int) []float32 {
+	const mostPerPeak = 512
 	peaks := make([]float32, n)
 	for _, samples := range clip.Channels {
+		stride := len(samples)/(n*mostPerPeak) | 1
 		for i := range peaks {
-			for _, sample := range samples[i*len(samples)/n : (i+1)*len(samples)/n] {
-				peaks[i] = max(peaks[i], sample, -sample)
+			for at := i * len(samples) / n; at < (i+1)*len(samples)/n; at += stride {
+				if level := float32(math.Abs(float64(samples[at]))); level > peaks[i] {
+					peaks[i] = level
+				}
 			}
 		}
 	}

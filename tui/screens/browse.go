@@ -26,7 +26,7 @@ func (a *app) openTranscript() tea.Cmd {
 	if !a.loaded("see a whole transcript") || len(a.project.Recordings) == 0 {
 		return nil
 	}
-	b := &browse{app: a, title: "Transcript", verb: "add or open", choose: a.addOrOpen,
+	b := &browse{app: a, title: "Add an overlap", verb: "add or open", choose: a.addOrOpen,
 		about: []string{a.theme.Muted.Render("● marks an item. Choose any other utterance to add it as one.")}}
 	if item := a.queue.Current(); item != nil {
 		b.recording, b.rows.Cursor = slices.Index(a.project.Recordings, item.Recording), item.Index
@@ -71,7 +71,7 @@ func (b *browse) actions() []tui.Action {
 
 func (b *browse) view(width, height int) []string {
 	t, r := b.theme, b.project.Recordings[b.recording]
-	lines := slices.Concat([]string{b.header(b.title+t.Muted.Render(" · ")+r.Name, "", width)}, b.about, []string{""})
+	lines := slices.Concat([]string{b.header(b.title+t.Muted.Render(" · ")+shortName(r.Name, width-36), "", width)}, b.about, []string{""})
 	names := nameWidth(r.Conversation)
 	return append(lines, b.rows.View(t, len(r.Conversation.Utterances), width, height-len(lines), func(i int) string {
 		u, mark, text := r.Conversation.Utterances[i], " ", wording(r.Conversation.Utterances[i])

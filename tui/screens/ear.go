@@ -63,7 +63,7 @@ func (e *ear) inView(item *project.Item) overlap.Span {
 }
 
 func (e *ear) excerptOf(item *project.Item) excerpt {
-	return excerpt{item.Recording.Audio, e.channel, e.window(item)}
+	return excerpt{item.Recording.Audio.String(), e.channel, e.window(item)}
 }
 
 // has reports whether the ear is on this item, with the audio that it is now paired with.
@@ -85,7 +85,7 @@ func (e *ear) turnTo(item *project.Item, ahead ...*project.Item) tea.Cmd {
 		}
 		s := e.sounds[e.excerptOf(item)]
 		if s == nil || s.err != nil { // a file that was away may be back
-			s = &sound{excerpt: e.excerptOf(item)}
+			s = &sound{excerpt: e.excerptOf(item), source: item.Recording.Audio}
 			loads = append(loads, s.load(e.loaded))
 		}
 		kept[s.excerpt] = s
@@ -194,7 +194,7 @@ func (e *ear) silence() string {
 	switch {
 	case e.item == nil:
 		return ""
-	case e.item.Recording.Audio == "":
+	case e.item.Recording.Audio == nil:
 		return "No audio: " + cmp.Or(e.item.Recording.Notice, "none is paired; press S to choose it")
 	case e.current.err != nil:
 		return overlap.Printable("No audio: " + e.current.err.Error())

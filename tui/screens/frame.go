@@ -38,8 +38,9 @@ func (a *app) frame() []string {
 		return tui.Centre(tui.Wrap(text, a.width), a.width, a.height)
 	}
 	width, height := a.width-2*margin, a.height-footerRows
-	lines := tui.Rows(a.top().view(width, height), height)
-	lines = append(lines, a.statusLines(width)...)
+	status := a.statusLines(width)
+	status = status[:min(len(status), height/2)] // a long error covers the foot of the screen
+	lines := append(tui.Rows(a.top().view(width, height), height+statusRows-len(status)), status...)
 	lines = append(lines, a.theme.Hints(a.actions(), width))
 	for i, line := range lines {
 		lines[i] = tui.Spaces(margin) + tui.Clip(line, width)

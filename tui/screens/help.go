@@ -3,6 +3,7 @@ package screens
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"overtalk/tui"
 )
@@ -37,21 +38,25 @@ func (a *app) guide(width int) []string {
 }
 
 func (a *app) keyColumns(actions []tui.Action, width int) []string {
-	const columnWidth, mostColumns = 38, 4
-	keyWidth := 0
+	const mostColumns, gap = 4, 2
+	var entries []string
+	keyWidth, columnWidth := 0, 1
 	for _, action := range actions {
 		keyWidth = max(keyWidth, tui.Width(action.Shown))
 	}
-	var entries []string
 	for _, action := range actions {
 		if action.Help != "" {
-			entries = append(entries, a.theme.Title.Render(tui.Fit(action.Shown, keyWidth))+"  "+action.Help)
+			entries = append(entries, a.theme.Title.Render(tui.Fit(action.Shown, keyWidth))+" "+action.Help)
+			columnWidth = max(columnWidth, keyWidth+1+tui.Width(action.Help)+gap)
 		}
 	}
-	columns := max(1, min(mostColumns, width/columnWidth))
+	columns := max(1, min(mostColumns, (width+gap)/columnWidth))
 	lines := make([]string, (len(entries)+columns-1)/columns)
 	for i, entry := range entries {
-		lines[i%len(lines)] += tui.Fit(entry, min(width/columns, columnWidth+8))
+		lines[i%len(lines)] += tui.Fit(entry, columnWidth)
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ")
 	}
 	return lines
 }

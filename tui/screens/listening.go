@@ -86,7 +86,7 @@ func (r *review) listenActions() []tui.Action {
 	quietly := func() tea.Cmd { return nil }
 	zoom := func(by int) { e.zoom = tui.Nudge(zooms, e.zoom, by) }
 	return []tui.Action{
-		tui.Bind("o", "o", "play only the overlap", e.playOverlap).Hinted("overlap only"),
+		tui.Bind("o", "o", "only the overlap", e.playOverlap).Hinted("overlap only"),
 		tui.Bind("x", "x", "stop the sound", func() tea.Cmd { e.stop(); return nil }),
 		tui.Bind(",", ", .", "a second back, on", func() tea.Cmd { return e.seek(-seekStep) }),
 		tui.Bind(".", "", "", func() tea.Cmd { return e.seek(seekStep) }),
@@ -102,7 +102,7 @@ func (r *review) listenActions() []tui.Action {
 			return nil
 		}),
 		tui.Bind("v", "v", "one channel alone", r.nextChannel),
-		tui.Bind("w", "w", "waveform, spectrogram", func() tea.Cmd { e.Spectrogram = !e.Spectrogram; return nil }),
+		tui.Bind("w", "w", "spectrogram", func() tea.Cmd { e.Spectrogram = !e.Spectrogram; return nil }),
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 // markActions are what can be said about an item besides its label.
 func (a *app) markActions(item *project.Item) []tui.Action {
 	return []tui.Action{
-		{Keys: []string{"f"}, Shown: "f", Help: "flag it, or clear the flag", Once: true, Do: func() tea.Cmd {
+		{Keys: []string{"f"}, Shown: "f", Help: "flag, unflag", Once: true, Do: func() tea.Cmd {
 			return a.save("Flag", a.project.Flagging(item), nil)
 		}},
 		tui.Bind("m", "m", "make a note", func() tea.Cmd { return a.askNote(item) }),

@@ -42,16 +42,16 @@ func (p *pairing) view(width, height int) []string {
 	recordings, half := p.project.Recordings, (width-4)/2
 	rows := p.rows.View(p.theme, len(recordings), width, height-5, func(i int) string {
 		r, audio := recordings[i], p.theme.Warning.Render("no audio")
-		if r.Audio != "" {
-			audio = either(r.Notice == "", "", p.theme.Warning.Render("⚠ ")) + tui.ClipLeft(overlap.Printable(p.project.Relative(r.Audio)), half-2)
+		if r.Audio != nil {
+			audio = either(r.Notice == "", "", p.theme.Warning.Render("⚠ ")) + tui.ClipLeft(overlap.Printable(p.project.Relative(r.Audio).String()), half-2)
 		}
 		return tui.Fit(shortName(r.Name, half), half) + "  " + audio
 	})
-	lines := slices.Concat([]string{p.header("Audio", "", width), ""}, tui.Rows(rows, height-4))
+	lines := slices.Concat([]string{p.header("Audio", "", width), ""}, tui.Rows(rows, height-5))
 	if len(recordings) == 0 {
 		return lines
 	}
-	return append(lines, overTwoLines(recordings[p.rows.Cursor].Notice, width, p.theme.Muted.Render)...)
+	return append(lines, wrapStyled(recordings[p.rows.Cursor].Notice, width, 3, p.theme.Muted)...)
 }
 
 // audioChoice offers every audio file in the corpus for one recording.
@@ -69,7 +69,9 @@ var audioOptions = []string{"(find it by name)", "(no audio)"}
 func (c *audioChoice) narrow(typed string) {
 	used := map[string]bool{}
 	for _, r := range c.project.Recordings {
-		used[filepath.ToSlash(c.project.Relative(r.Audio))] = true
+		for _, track := range c.project.Relative(r.Audio) {
+			used[filepath.ToSlash(track.Path)] = true
+		}
 	}
 	var free, taken []string
 	for _, file := range c.project.Corpus.AudioFiles {

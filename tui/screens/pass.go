@@ -74,15 +74,11 @@ func (a *app) requeue() tea.Cmd {
 	return a.review.begin()
 }
 
-// endPass goes back to every item, at the one on which the pass ended.
+// endPass goes back to every item, where the annotator was before the pass.
 func (a *app) endPass() tea.Cmd {
-	item := a.queue.Current()
 	return a.save("End of pass", a.project.Ending(), func() tea.Cmd {
-		a.queue, a.status.note = a.project.NewQueue(), "The pass is over. This is every item again."
-		if item != nil && (a.queue.Done == 0 || a.queue.Finished()) {
-			a.wandered = a.queue.MoveTo(item)
-		}
-		return a.review.arrive()
+		a.status.note = "The pass is over. This is every item again."
+		return a.requeue()
 	})
 }
 

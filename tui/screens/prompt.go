@@ -85,9 +85,8 @@ func (p *prompt) edit(msg tea.Msg) tea.Cmd {
 }
 
 func (p *prompt) view(width int) []string {
-	about := p.app.theme.Muted.Render(p.about)
 	if p.problem != "" {
-		about = p.app.theme.Error.Render("✗ " + p.problem)
+		return append(wrapStyled("✗ "+p.problem, width, 1, p.app.theme.Error), p.input.View())
 	}
-	return []string{tui.Clip(about, width), p.input.View()}
+	return []string{p.app.theme.Muted.Render(p.about), p.input.View()}
 }

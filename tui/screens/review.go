@@ -43,27 +43,27 @@ func (r *review) actions() []tui.Action {
 }
 
 func (r *review) itemActions(item *project.Item) []tui.Action {
-	keep := tui.Action{Keys: []string{"enter"}, Shown: "enter", Help: "keep its label, and move on", Once: true, Do: r.keep}
+	keep := tui.Action{Keys: []string{"enter"}, Shown: "enter", Help: "keep, and move on", Once: true, Do: r.keep}
 	if r.queue.Pass() != nil {
 		keep.Hint = "keep"
 	}
 	return slices.Concat(
 		[]tui.Action{keep, tui.Bind("space", "space", "replay", r.replay).Hinted("replay")},
 		r.listenActions(), r.moveActions(), r.jumpActions(), r.markActions(item),
-		[]tui.Action{tui.Bind("N", "N", "nudge its start and end", r.openNudge)})
+		[]tui.Action{tui.Bind("N", "N", "nudge its ends", r.openNudge)})
 }
 
 func (r *review) passActions() []tui.Action {
-	actions := []tui.Action{tui.Bind("/", "/", "a pass over some items", r.askPass)}
+	actions := []tui.Action{tui.Bind("/", "/", "begin a pass", r.askPass)}
 	if r.queue.Pass() != nil && r.item() != nil && r.status.failure == "" {
-		actions = append(actions, tui.Bind("esc", "esc", "sum up or end this pass", r.finish))
+		actions = append(actions, tui.Bind("esc", "esc", "end the pass", r.finish))
 	}
 	return actions
 }
 
 // projectActions work with or without an item.
 func (r *review) projectActions() []tui.Action {
-	export, transcript, settings := tui.Bind("e", "e", "export a dataset", r.openExport), tui.Bind("t", "t", "transcript: add an overlap", r.openTranscript), tui.Bind("S", "S", "settings", r.openSettings)
+	export, transcript, settings := tui.Bind("e", "e", "export a dataset", r.openExport), tui.Bind("t", "t", "add an overlap", r.openTranscript), tui.Bind("S", "S", "settings", r.openSettings)
 	undo := r.undoActions()
 	if len(r.project.Items) == 0 {
 		undo[0].Hint, settings.Hint = "", "settings"
@@ -87,7 +87,7 @@ func (r *review) moveActions() []tui.Action {
 	return []tui.Action{
 		tui.Bind("left h up k", "←/→", "previous, next", func() tea.Cmd { return r.moved(r.queue.Move(-1), "This is the first item.") }).Hinted("move"),
 		tui.Bind("right l down j", "", "", r.forward),
-		tui.Bind("n tab", "n", either(r.queue.Pass() == nil, "next unlabelled", "next not yet reached"), func() tea.Cmd { return r.moved(r.queue.NextOpen(), "No other item is left to label.") }),
+		tui.Bind("n tab", "n", either(r.queue.Pass() == nil, "next unlabelled", "next not reached"), func() tea.Cmd { return r.moved(r.queue.NextOpen(), "No other item is left to label.") }),
 	}
 }
 

@@ -41,10 +41,22 @@ func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, 
 	sentence := tui.Rows(tui.Wrap(describe(item), width), 2)
 	sentence[1] = cmp.Or(r.marks(item), sentence[1])
 	return slices.Concat(
-		[]string{tui.Right(r.theme.Muted.Render(r.ear.unusual()), width)},
+		[]string{tui.Spread(r.question(), r.theme.Muted.Render(r.ear.unusual()), width)},
 		r.timeline(item, clip, names, width, plotRows), []string{""},
 		r.transcript(item, names, width, free-plotRows), []string{""},
 		sentence, keys)
+}
+
+// question names the scheme and the pass, where there is more than one that it could be.
+func (r *review) question() string {
+	var parts []string
+	if len(r.project.Settings.Schemes) > 1 {
+		parts = append(parts, r.theme.Accent.Render("scheme ")+r.project.Scheme.Name)
+	}
+	if pass := r.queue.Pass(); pass != nil {
+		parts = append(parts, r.theme.Accent.Render("pass ")+passName(pass))
+	}
+	return strings.Join(parts, r.theme.Muted.Render(" · "))
 }
 
 func nameWidth(c *overlap.Conversation) int {
@@ -74,6 +86,9 @@ func shortName(name string, width int) string {
 	if number >= 0 && tui.Width(strings.Join(words[:number+1], " ")) >= width {
 		return tui.ClipLeft(name, width)
 	}
+	for keep := len(words); number >= 0 && keep > number && tui.Width(name) > width; keep-- {
+		name = strings.Join(words[:keep], " ") + "…"
+	}
 	return tui.Clip(name, width)
 }
 
@@ -91,16 +106,8 @@ func (r *review) progress(width int) string {
 	}
 	const figures = 40 // a bar that changed its length would seem to jump
 	text := strings.Join(parts, " · ")
-	lead := ""
-	if len(r.project.Settings.Schemes) > 1 {
-		lead = tui.Clip(r.project.Scheme.Name, width/6) + " "
-	}
-	if pass := q.Pass(); pass != nil {
-		lead += r.theme.Title.Render("pass ") + tui.Clip(passName(pass), width/3-tui.Width(lead)) + " "
-	}
-	width -= tui.Width(lead)
 	bar := max(0, width-max(figures, tui.Width(text)+2))
-	return lead + r.theme.Bar(q.Done, len(q.Items), bar) + tui.Right(r.theme.Muted.Render(text), width-bar)
+	return r.theme.Bar(q.Done, len(q.Items), bar) + tui.Right(r.theme.Muted.Render(text), width-bar)
 }
 
 func roughly(d time.Duration) string {

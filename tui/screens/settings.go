@@ -109,7 +109,7 @@ func (s *settings) playbackFields() []tui.Field {
 func (s *settings) corpusFields() []tui.Field {
 	now, paired := s.project.Settings, 0
 	for _, r := range s.project.Recordings {
-		if r.Audio != "" {
+		if r.Audio != nil {
 			paired++
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // excerpt names a stretch of a sound file.
 type excerpt struct {
-	path    string
+	files   string
 	channel int // counted from 1; 0, or one that the file lacks, is all of them
 	overlap.Span
 }
@@ -19,6 +19,7 @@ type excerpt struct {
 // sound is an excerpt, levelled for listening and drawing.
 type sound struct {
 	excerpt
+	source   audio.Source
 	ready    bool
 	clip     audio.Clip
 	channels int // in the file
@@ -26,7 +27,7 @@ type sound struct {
 }
 
 func (s *sound) load(loaded func(*sound) tea.Cmd) tea.Cmd {
-	if s.path == "" {
+	if s.source == nil {
 		return nil
 	}
 	return func() tea.Msg {
@@ -43,14 +44,14 @@ func (s *sound) load(loaded func(*sound) tea.Cmd) tea.Cmd {
 	}
 }
 
-func (x excerpt) read() (audio.Clip, error) {
-	recording, err := audio.Open(x.path)
+func (s *sound) read() (audio.Clip, error) {
+	recording, err := s.source.Open()
 	if err != nil {
 		return audio.Clip{}, err
 	}
 	defer recording.Close()
-	if x.Start >= recording.Duration() {
+	if s.Start >= recording.Duration() {
 		return audio.Clip{}, fmt.Errorf("it ends at %s, before this item", overlap.Clock(recording.Duration()))
 	}
-	return recording.Read(x.Start, x.End)
+	return recording.Read(s.Start, s.End)
 }

@@ -3,9 +3,9 @@ package screens
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
 	"overtalk/overlap"
 	"overtalk/tui"
@@ -21,7 +21,7 @@ type status struct {
 	unsaved  bool
 }
 
-func (s *status) fail(err error) { s.failure = overlap.Printable(err.Error()) + "." }
+func (s *status) fail(err error) { s.failure = problemOf(err) + "." }
 
 func (s *status) warn(warnings []string) {
 	for i, warning := range warnings {
@@ -43,7 +43,7 @@ func (a *app) statusLines(width int) []string {
 		return a.prompt.view(width)
 	}
 	if s.failure != "" {
-		return overTwoLines("✗ "+s.failure, width, t.Error.Render)
+		return wrapStyled("✗ "+s.failure, width, statusRows, t.Error)
 	}
 	var lines []string
 	if s.note != "" {
@@ -77,12 +77,13 @@ func (a *app) alert(text string, others, width int) string {
 	return t.Warning.Render(text)
 }
 
-func overTwoLines(text string, width int, style func(...string) string) []string {
+// wrapStyled gives at least so many lines, with the text at the bottom.
+func wrapStyled(text string, width, least int, style lipgloss.Style) []string {
 	lines := tui.Wrap(text, width)
-	if len(lines) == 1 {
-		return []string{"", style(text)}
+	for i, line := range lines {
+		lines[i] = style.Render(line)
 	}
-	return []string{style(lines[0]), style(strings.Join(lines[1:], " "))}
+	return append(tui.Rows(nil, least-len(lines)), lines...)
 }
 
 // notices shows every warning in full.

@@ -81,7 +81,7 @@ func (r *review) soundRows(item *project.Item, both overlap.Span, axis plot.Axis
 		for i := range rows {
 			rows[i] = axis.NewRow()
 		}
-		if item.Recording.Audio == "" || s.err != nil {
+		if item.Recording.Audio == nil || s.err != nil {
 			const words = "· · ·  no audio  · · ·"
 			rows[height/2].Put((axis.Columns-tui.Width(words))/2, words, &r.theme.Muted)
 		}
