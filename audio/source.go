@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"context"
 	"strings"
 	"time"
 )
@@ -31,3 +32,6 @@ func (s Source) String() string {
 
 // Open opens every file.
 func (s Source) Open() (*Recording, error) { return Open(s[0].Path) }
+
+// Prepare does any slow first pass over the files, which Read would otherwise do unseen. progress may be nil.
+func (s Source) Prepare(ctx context.Context, progress func(fraction float64)) error { return ctx.Err() }
