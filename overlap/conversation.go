@@ -107,3 +107,16 @@ func (c *Conversation) During(span Span) []Utterance {
 	}
 	return during
 }
+
+// WhyNoOverlaps is empty unless the transcript is of a kind that cannot hold any, whatever was said.
+func (c *Conversation) WhyNoOverlaps() string {
+	if len(c.Speakers) == 1 {
+		return "it has only one speaker, so it cannot hold overlaps; use a transcript that tells the speakers apart"
+	}
+	for i := 1; i < len(c.Utterances); i++ {
+		if c.Utterances[i].Start < c.Utterances[i-1].End {
+			return ""
+		}
+	}
+	return "its utterances are strictly consecutive, as in subtitles, so it cannot hold overlaps; use a transcript that times each speaker separately"
+}

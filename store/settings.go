@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"overtalk/overlap"
+	"overtalk/overlap/transcript"
 )
 
 // Format is the version of the store that this release reads and writes.
@@ -20,16 +21,17 @@ const Format = 1
 
 // Settings is the project file: all that annotators share.
 type Settings struct {
-	Format       int              `json:"format"`
-	Root         string           `json:"root"` // the corpus folder, relative to the store
-	Rule         overlap.Rule     `json:"rule"`
-	Schemes      []overlap.Scheme `json:"schemes"`
-	Scheme       string           `json:"scheme"`        // the id of the one in use; empty for the first
-	SameSpeakers bool             `json:"same_speakers"` // one name is one person, in every recording
-	Pairings     []Pairing        `json:"pairings"`
-	Splits       []Split          `json:"splits"`
-	Licence      string           `json:"licence"`
-	Citation     string           `json:"citation"`
+	Format       int                   `json:"format"`
+	Root         string                `json:"root"` // the corpus folder, relative to the store
+	Rule         overlap.Rule          `json:"rule"`
+	Schemes      []overlap.Scheme      `json:"schemes"`
+	Scheme       string                `json:"scheme"`        // the id of the one in use; empty for the first
+	SameSpeakers bool                  `json:"same_speakers"` // one name is one person, in every recording
+	Pairings     []Pairing             `json:"pairings"`
+	Tiers        transcript.TierChoice `json:"tiers"`
+	Splits       []Split               `json:"splits"`
+	Licence      string                `json:"licence"`
+	Citation     string                `json:"citation"`
 }
 
 // Pairing is the audio that a user chose for a recording.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"time"
 
@@ -29,6 +30,7 @@ func (f *projectFlags) register(command *cobra.Command) {
 	flags.DurationVar(&f.simultaneous, "simultaneous", overlap.Millis(rule.SimultaneousMS), "leave out onsets within this `time` of the holder's start")
 	flags.Int64Var(&f.terminal, "terminal", rule.TerminalPercent, "leave out onsets in this last `percent` of the holder")
 	flags.StringArrayVar(&f.options.Given.Pairs, "pair", nil, "give a recording its audio: `RECORDING=AUDIO`")
+	flags.StringSliceVar(&f.options.Given.Tiers, "tiers", nil, "the `names` of the ELAN or Praat tiers that are speech")
 	flags.StringVar(&f.options.Annotator, "annotator", "", "whose labels: a `name` (default: your user name)")
 	flags.StringVar(&f.options.Store, "store", "", "the `folder` of labels (default: the nearest overtalk/)")
 	complete(command, "rule", "active", "previous", "any")
@@ -63,12 +65,17 @@ func (f *projectFlags) open(command *cobra.Command, target string) (*project.Pro
 // with makes the body of a command that works on the whole corpus in its first argument.
 func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*project.Item) error) func(*cobra.Command, []string) error {
 	return work(func(command *cobra.Command, args []string) error {
+		progress, wipe := showProgress("Reading")
+		if isTerminal(os.Stderr) { // reports cost time, so none is asked for unless it can be seen
+			f.options.Progress = progress
+		}
 		p, err := f.open(command, args[0])
 		if err != nil {
 			return err
 		}
 		defer p.Close()
-		if err := p.Load(command.Context()); err != nil {
+		err = p.Load(command.Context())
+		if wipe(); err != nil {
 			return err
 		}
 		for _, warning := range p.Warnings() {

@@ -52,7 +52,7 @@ func (f *reviewFlags) review(command *cobra.Command, target string) error {
 	if !isTerminal(os.Stdout) {
 		return errors.New("the review screen needs a terminal: to list the items, use overtalk find")
 	}
-	if len(f.options.Given.Pairs) > 0 { // only the whole corpus can tell whether the names are right
+	if len(f.options.Given.Pairs)+len(f.options.Given.Tiers) > 0 { // only the whole corpus can tell whether the names are right
 		if err := p.Load(command.Context()); err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func (p *pairer) pairByName(g *group) bool {
 
 // audioNamed is the one nearest audio file with the claim's name, if no other transcript has as good a right to it.
 func (p *pairer) audioNamed(g *group, claim file, rivals *index) string {
-	candidates := p.shelf.playable.nearest(claim.key, claim.folder)
+	candidates := p.shelf.nearest(claim.key, claim.folder)
 	if len(candidates) > 1 && len(candidates) <= mostRivals {
 		candidates = p.narrow(g, claim, candidates)
 	}
@@ -47,8 +47,9 @@ func (p *pairer) audioNamed(g *group, claim file, rivals *index) string {
 	return ""
 }
 
-// narrow chooses among equally near audio files, by their exact name and then by their length.
+// narrow chooses among equally near audio files, by their format, their exact name and then by their length.
 func (p *pairer) narrow(g *group, claim file, candidates []file) []file {
+	candidates = inBestFormat(candidates)
 	if exact := filter(candidates, func(f file) bool { return strings.EqualFold(stem(f.path), stem(claim.path)) }); len(exact) > 0 {
 		candidates = exact
 	}

@@ -21,12 +21,19 @@ type source struct {
 	name, key string
 	alone     bool // its file holds no other
 	pairs     bool // some audio has its name
+	media     []transcript.Media
+	tiers     []transcript.Tier
+	unclear   bool
+	parts     []*source // if it was joined from a file for each speaker
 	textBytes int
 	timeSum   time.Duration // differs between most conversations of one length
 }
 
 func newSource(f file, named transcript.Named, alone bool) *source {
-	s := &source{Conversation: named.Conversation, file: f, name: named.Name, key: f.key, alone: alone}
+	s := &source{
+		Conversation: named.Conversation, file: f, name: named.Name, key: f.key, alone: alone,
+		media: named.Media, tiers: named.Tiers, unclear: named.TiersUnclear,
+	}
 	if s.name == "" {
 		s.name = overlap.Printable(stem(f.path))
 	} else {
@@ -45,10 +52,14 @@ type group struct {
 }
 
 func newGroup(fullest *source) *group {
-	return &group{
-		Recording: Recording{Name: fullest.name, Path: fullest.file.path, Conversation: fullest.Conversation},
-		copies:    []*source{fullest},
+	g := &group{copies: []*source{fullest}, Recording: Recording{
+		Name: fullest.name, Path: fullest.file.path, Conversation: fullest.Conversation, Tiers: fullest.tiers, TiersUnclear: fullest.unclear,
+	}}
+	for _, part := range fullest.parts {
+		g.Parts = append(g.Parts, part.file.path)
+		g.Tiers, g.TiersUnclear = slices.Concat(g.Tiers, part.tiers), g.TiersUnclear || part.unclear
 	}
+	return g
 }
 
 // groupCopies compares only sources that open at the same times, which keeps it near linear.

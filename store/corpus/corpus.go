@@ -2,8 +2,6 @@
 package corpus
 
 import (
-	"time"
-
 	"overtalk/audio"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
@@ -27,16 +25,16 @@ type Options struct {
 
 // Recording is one conversation and its audio.
 type Recording struct {
-	Name         string // unique in its snapshot
-	Path         string // the transcript, relative to Root, with forward slashes
+	Name         string   // unique in its snapshot
+	Path         string   // the transcript, relative to Root, with forward slashes
+	Parts        []string // the files, Path among them, if each speaker has their own
 	Conversation *overlap.Conversation
 
 	Tiers        []transcript.Tier
 	TiersUnclear bool
 
-	Audio         audio.Source // empty if unpaired
-	AudioDuration time.Duration
-	Notice        string // one printable line about the audio, when there is something to say
+	Audio  audio.Source // empty if unpaired
+	Notice string       // one printable line about the audio, when there is something to say
 }
 
 // Skipped is a file that was left out. Its path and reason are printable.
@@ -50,7 +48,7 @@ type Snapshot struct {
 	Recordings    []*Recording // in natural order of name
 	Skipped       []Skipped
 	AudioFiles    []string // relative to Root
-	Loaded, Total int      // files that may be transcripts
+	Loaded, Total int      // files to read
 	Done          bool
 }
 

@@ -60,7 +60,7 @@ func load(t testing.TB, opts Options) Snapshot {
 func pairs(root string, snapshot Snapshot) string {
 	var all []string
 	for _, r := range snapshot.Recordings {
-		all = append(all, r.Name+"="+strings.TrimPrefix(filepath.ToSlash(r.Audio.String()), filepath.ToSlash(root)+"/"))
+		all = append(all, r.Name+"="+strings.ReplaceAll(filepath.ToSlash(r.Audio.String()), filepath.ToSlash(root)+"/", ""))
 	}
 	return strings.Join(all, ", ")
 }

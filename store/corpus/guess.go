@@ -14,13 +14,16 @@ func (p *pairer) guess(open []*group) {
 	spare, unheard := newIndex(p.spareAudio()), p.unreadSuitors()
 	guesses, suitors := map[*group][]string{}, map[string]int{}
 	for _, g := range open {
+		if g.Notice != "" { // its own audio was found, and is at fault
+			continue
+		}
 		for _, s := range g.copies {
 			number := firstNumber(s.key)
 			candidates := spare.nearest(number, s.file.folder)
 			if len(candidates) > mostRivals || slices.ContainsFunc(unheard[number], func(key string) bool { return !g.goesBy(key) }) {
 				continue
 			}
-			for _, f := range candidates {
+			for _, f := range inBestFormat(candidates) {
 				if p.shelf.fits(f.path, g.Conversation.End) && !slices.Contains(guesses[g], f.path) {
 					guesses[g] = append(guesses[g], f.path)
 					suitors[f.path]++
@@ -56,7 +59,7 @@ func (p *pairer) spareAudio() []file {
 func (p *pairer) unreadSuitors() map[string][]string {
 	suitors := map[string][]string{}
 	for _, f := range p.claims {
-		if (f.outside || p.read[f.path].broken()) && !p.shelf.playable.has(f.key) {
+		if (f.outside || p.read[f.path].broken()) && !p.shelf.has(f.key) {
 			number := firstNumber(f.key)
 			suitors[number] = append(suitors[number], f.key)
 		}

@@ -79,9 +79,9 @@ func upFrom(folder string) func(yield func(string) bool) {
 
 // A shelf is the audio of a corpus. It reads each header once, and only when asked.
 type shelf struct {
-	files                *listing
-	playable, unplayable *index
-	probes               map[string]probe
+	*index
+	files  *listing
+	probes map[string]probe
 }
 
 type probe struct {
@@ -90,19 +90,25 @@ type probe struct {
 }
 
 func newShelf(files *listing) *shelf {
-	return &shelf{files: files, playable: newIndex(files.audio), unplayable: newIndex(files.unplayable), probes: map[string]probe{}}
+	return &shelf{files: files, index: newIndex(files.audio), probes: map[string]probe{}}
 }
 
 func (s *shelf) probe(relative string) probe {
 	p, known := s.probes[relative]
 	if !known {
-		var info audio.Info
-		if info, p.err = audio.Probe(s.files.osPath(relative)); p.err == nil {
-			p.duration = info.Duration()
-		}
+		p = s.measure(relative)
 		s.probes[relative] = p
 	}
 	return p
+}
+
+// measure touches no state, so any goroutine may call it.
+func (s *shelf) measure(relative string) probe {
+	info, err := audio.Probe(s.files.osPath(relative))
+	if err != nil {
+		return probe{err: err}
+	}
+	return probe{duration: info.Duration()}
 }
 
 // fits reports whether a conversation that ends at end could be the whole of an audio file.

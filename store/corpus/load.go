@@ -26,25 +26,16 @@ func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, 
 	if err != nil {
 		return Snapshot{}, err
 	}
-	queue := loadOrder(files.transcripts, opts.First)
-	results := make(chan result, len(queue))
-	var workers sync.WaitGroup
-	defer workers.Wait()
-	var taken atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := taken.Add(1); i <= int64(len(queue)) && ctx.Err() == nil; i = taken.Add(1) {
-				results <- readFile(files, queue[i-1], opts.Tiers)
-				runtime.Gosched() // or a snapshot that is due waits its turn behind every worker
-			}
-		})
-	}
 	state := newState(files, opts.Pairings)
+	tasks := state.plan(opts)
+	results, wait := runAll(ctx, tasks)
+	defer wait()
 	var report <-chan time.Time
-	for len(state.read) < len(queue) {
+	for !state.done() {
 		select {
 		case r := <-results:
-			if state.add(r); partial != nil && r.file == queue[0] {
+			r.apply()
+			if state.finished++; partial != nil && r.first {
 				report = time.After(time.Until(due))
 			}
 		case <-report:
@@ -55,6 +46,53 @@ func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, 
 		}
 	}
 	return state.snapshot(), nil
+}
+
+// A task reads a file on any goroutine. What it returns adds the outcome to the state.
+type task func() (apply func())
+
+// plan puts the audio's headers last: some formats are slow to probe, and a pairing by name need not wait.
+func (s *state) plan(opts Options) []task {
+	var tasks []task
+	keys := map[string]bool{}
+	for _, f := range loadOrder(s.files.transcripts, opts.First) {
+		keys[f.key] = true
+		tasks = append(tasks, func() func() {
+			r := readFile(s.files, f, opts.Tiers)
+			return func() { s.add(r) }
+		})
+	}
+	for _, f := range s.files.audio {
+		if rivals := s.shelf.byKey[f.key]; keys[f.key] && (len(rivals) == 1 || len(rivals) > mostRivals || slices.Contains(inBestFormat(rivals), f)) {
+			tasks = append(tasks, func() func() {
+				probe := s.shelf.measure(f.path)
+				return func() { s.shelf.probes[f.path] = probe }
+			})
+		}
+	}
+	s.tasks = len(tasks)
+	return tasks
+}
+
+type outcome struct {
+	apply func()
+	first bool
+}
+
+// runAll starts tasks in order, on all cores.
+func runAll(ctx context.Context, tasks []task) (outcomes <-chan outcome, wait func()) {
+	results := make(chan outcome, len(tasks))
+	var workers sync.WaitGroup
+	var taken atomic.Int64
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := taken.Add(1); i <= int64(len(tasks)) && ctx.Err() == nil; i = taken.Add(1) {
+				results <- outcome{tasks[i-1](), i == 1}
+				runtime.Gosched() // or a snapshot that is due waits its turn behind every worker
+			}
+		})
+	}
+	return results, workers.Wait
 }
 
 // loadOrder starts at first and wraps round. Its likely copies come right after it,

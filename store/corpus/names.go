@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// mediaFormats are the extensions of sound and video files, whether or not we can read them.
+// mediaFormats are the extensions that linger in the names of converted files.
 var mediaFormats = []string{"wav", "mp3", "mp4", "m4a", "aac", "flac", "ogg", "oga", "opus", "aif", "aiff", "sph", "wma", "mov", "mkv", "webm", "avi"}
 
 // roleWords say what kind of file a name belongs to, not which recording.

@@ -9,7 +9,7 @@ import (
 	"overtalk/overlap"
 )
 
-// A pairer finds each recording's audio: by the user's word, then by name, then by a careful guess.
+// A pairer finds each recording's audio: by the user's word, then by the transcript's link, then by name, then by a careful guess.
 //
 // A file that is still unread claims audio by its name, and only gives that up if it proves not to
 // be a transcript. Claims by file name thus only ever shrink, so a pairing made on them stands.
@@ -22,7 +22,7 @@ type pairer struct {
 	chosen     map[string]string
 }
 
-func newPairer(s *state) *pairer {
+func newPairer(s *state, sources []*source) *pairer {
 	p := &pairer{state: s, claims: slices.Clone(s.files.outside), unread: map[string]bool{}, chosen: map[string]string{}}
 	for _, f := range s.files.transcripts {
 		r, read := s.read[f.path]
@@ -34,9 +34,12 @@ func newPairer(s *state) *pairer {
 		}
 	}
 	p.byFileName = newIndex(p.claims)
-	for _, source := range s.sources {
-		if !source.goesByFileName() {
-			p.claims = append(p.claims, source.claim())
+	for _, whole := range sources {
+		for _, source := range append([]*source{whole}, whole.parts...) {
+			if !source.goesByFileName() {
+				p.claims = append(p.claims, source.claim())
+			}
+			p.claims = append(p.claims, source.linkClaims()...)
 		}
 	}
 	p.byAnyName = newIndex(p.claims)
@@ -61,7 +64,7 @@ func (p *pairer) pair(groups []*group) {
 		switch {
 		case len(p.chosen) > 0 && p.unread[g.copies[0].file.key]: // a namesake may yet change what the user's word applies to
 			open = append(open, g)
-		case !p.pairAsChosen(g, owners) && !p.pairByName(g):
+		case !p.pairAsChosen(g, owners) && !p.pairByLink(g) && !p.pairByParts(g) && !p.pairByName(g) && !p.pairByLinkedName(g):
 			open = append(open, g)
 		}
 	}
@@ -100,17 +103,27 @@ func (p *pairer) pairAsChosen(g *group, owners map[string]*group) bool {
 	return false
 }
 
-func (p *pairer) attach(g *group, relative string) {
+// attach leaves the audio's length unchecked until everything is read.
+func (p *pairer) attach(g *group, files ...string) {
 	const rounding = 100 * time.Millisecond
-	probe := p.shelf.probe(relative)
-	if probe.err != nil {
-		g.Notice = fmt.Sprintf("cannot read its audio (%v); replace the file, or use %s", probe.err, pairFlag(g))
-		return
+	var source audio.Source
+	var length time.Duration
+	for _, relative := range files {
+		track := audio.Track{Path: p.files.osPath(relative), Origin: g.originIn(relative)}
+		if source = append(source, track); !p.done() {
+			continue
+		}
+		probe := p.shelf.probe(relative)
+		if probe.err != nil {
+			g.Notice = fmt.Sprintf("cannot read its audio (%v); put that right, or use %s", probe.err, pairFlag(g))
+			return
+		}
+		length = max(length, probe.duration-track.Origin)
 	}
-	g.Audio, g.AudioDuration = audio.File(p.files.osPath(relative)), probe.duration
-	if end := g.Conversation.End; end > probe.duration+rounding {
+	g.Audio, g.Notice = source, ""
+	if end := g.Conversation.End; p.done() && end > length+rounding {
 		g.Notice = fmt.Sprintf("the transcript runs to %s, past the end of its audio at %s; check that %s is the whole recording",
-			overlap.Clock(end), overlap.Clock(probe.duration), relative)
+			overlap.Clock(end), overlap.Clock(length), files[0])
 	}
 }
 
@@ -120,10 +133,7 @@ func (p *pairer) whyUnpaired(g *group) string {
 	}
 	for _, s := range g.copies {
 		for _, key := range []string{s.key, s.file.key} {
-			if found := p.shelf.unplayable.nearest(key, s.file.folder); len(found) > 0 {
-				return fmt.Sprintf("overtalk cannot read %s; convert it to WAV under the same name", found[0].path)
-			}
-			if found := p.shelf.playable.nearest(key, s.file.folder); len(found) > 0 {
+			if found := p.shelf.nearest(key, s.file.folder); len(found) > 0 {
 				return fmt.Sprintf("%s may be another recording's; put the right audio beside the transcript, or use %s", found[0].path, pairFlag(g))
 			}
 		}

@@ -19,6 +19,7 @@ var pairingCases = []struct {
 		"T/Transcript Group 2 Feb 8.txt": talk(1, 20), "A/MP4 Group 2 Feb 8.mp4.wav": sound(200),
 		"T/Transcript Group 17 Oct 2017.txt": talk(2, 20), "A/MP4 Group 17 Oct 207_trim.mp4.wav": sound(21),
 	}, want: "Transcript Group 2 Feb 8=A/MP4 Group 2 Feb 8.mp4.wav, Transcript Group 17 Oct 2017=A/MP4 Group 17 Oct 207_trim.mp4.wav"},
+	{name: "a video and its sound", files: tree{"x.txt": talk(1, 9), "x.mp4": "video", "x.wav": sound(9)}, want: "x=x.wav"},
 	{name: "another number", files: tree{"Group 16 Oct 15.txt": talk(1, 20), "Group 15 Oct 15.wav": sound(20)},
 		want: "Group 16 Oct 15=", notice: `--pair "Group 16 Oct 15=AUDIO"`},
 	{name: "another number, not free-standing", files: tree{"Group16 Oct 15.txt": talk(1, 20), "Group15 Oct 15.wav": sound(20)}, want: "Group16 Oct 15="},
@@ -82,8 +83,9 @@ func TestPartialPairingsStand(t *testing.T) {
 		for _, first := range files.transcripts {
 			state := newState(files, c.pairings)
 			var earlier []*Recording
-			for _, f := range loadOrder(files.transcripts, first.path) {
-				state.add(readFile(files, f))
+			for _, task := range state.plan(Options{First: first.path}) {
+				task()()
+				state.finished++
 				earlier = append(earlier, state.snapshot().Recordings...)
 			}
 			final := state.snapshot()

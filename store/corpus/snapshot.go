@@ -12,17 +12,19 @@ import (
 // state is what has been read so far. Each snapshot is worked out from it afresh,
 // so the last does not depend on the order in which files arrived.
 type state struct {
-	files      *listing
-	pairings   []Pairing
-	shelf      *shelf
-	audioFiles []string
-	read       map[string]result // by path
-	sources    []*source
-	skipped    []Skipped
+	files           *listing
+	pairings        []Pairing
+	shelf           *shelf
+	audioFiles      []string
+	read            map[string]result // by path
+	sources         []*source
+	joined          map[string]*source
+	skipped         []Skipped
+	tasks, finished int
 }
 
 func newState(files *listing, pairings []Pairing) *state {
-	s := &state{files: files, pairings: pairings, shelf: newShelf(files), read: map[string]result{}, skipped: files.skipped}
+	s := &state{files: files, pairings: pairings, shelf: newShelf(files), read: map[string]result{}, joined: map[string]*source{}, skipped: files.skipped}
 	for _, f := range files.audio {
 		s.audioFiles = append(s.audioFiles, f.path)
 	}
@@ -35,21 +37,22 @@ func (s *state) add(r result) {
 		s.skipped = append(s.skipped, skip(r.file.path, cause(r.err).Error(), r.broken()))
 	}
 	for _, source := range r.sources {
-		source.pairs = s.shelf.playable.has(source.key) || source.alone && s.shelf.playable.has(source.file.key)
+		source.pairs = s.shelf.has(source.key) || source.alone && s.shelf.has(source.file.key)
 	}
 	s.sources = append(s.sources, r.sources...)
 }
 
-func (s *state) done() bool { return len(s.read) == len(s.files.transcripts) }
+func (s *state) done() bool { return s.finished >= s.tasks }
 
 func (s *state) snapshot() Snapshot {
-	groups := groupCopies(s.sources)
+	sources := joinParts(s.sources, s.joined)
+	groups := groupCopies(sources)
 	nameApart(groups)
 	slices.SortFunc(groups, func(a, b *group) int { return CompareNatural(a.Name, b.Name) })
-	newPairer(s).pair(groups)
+	newPairer(s, sources).pair(groups)
 	snapshot := Snapshot{
 		Skipped: slices.Clone(s.skipped), AudioFiles: s.audioFiles,
-		Loaded: len(s.read), Total: len(s.files.transcripts), Done: s.done(),
+		Loaded: s.finished, Total: s.tasks, Done: s.done(),
 	}
 	for _, g := range groups {
 		recording := g.Recording // a copy, which lets go of the group's other conversations

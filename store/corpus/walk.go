@@ -34,7 +34,6 @@ type listing struct {
 	transcripts []file // in scope, in natural order
 	outside     []file // transcripts out of scope
 	audio       []file
-	unplayable  []file // audio in a format that we do not read
 	skipped     []Skipped
 }
 
@@ -162,9 +161,6 @@ func (w *walker) addFile(relative string, mode fs.FileMode) {
 		w.outside = append(w.outside, f)
 	case audio.IsAudio(relative):
 		w.audio = append(w.audio, newFile(relative))
-	case slices.Contains(mediaFormats, extension(relative)):
-		w.unplayable = append(w.unplayable, newFile(relative))
-		w.skip(relative, "audio in a format that overtalk does not read; convert it to WAV", false)
 	default:
 		w.skip(relative, "not a format that overtalk reads", false)
 	}

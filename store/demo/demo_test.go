@@ -48,7 +48,7 @@ func TestInstallKeepsEditsAndRestoresWhatIsMissing(t *testing.T) {
 
 func TestTheConversationHasEachKindOfOnset(t *testing.T) {
 	stem := installed(t)
-	read, err := transcript.ReadFile(stem + ".txt")
+	read, err := transcript.ReadFile(stem+".txt", transcript.TierChoice{})
 	if err != nil {
 		t.Fatal(err)
 	}

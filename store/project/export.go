@@ -55,12 +55,20 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 			split = stored.of(r.Name, x.revisions[r.Name])
 		}
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
-			Recording: r.Name, Transcript: filepath.Join(p.Store.Root, filepath.FromSlash(r.Path)), Audio: r.Audio, Item: item.Item, Label: label,
+			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Item: item.Item, Label: label,
 			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
 			Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
 		})
 	}
 	return x, nil
+}
+
+// wholeFile is empty if the conversation was joined from several.
+func (p *Project) wholeFile(r *Recording) string {
+	if r.Parts != nil {
+		return ""
+	}
+	return filepath.Join(p.Store.Root, filepath.FromSlash(r.Path))
 }
 
 func (p *Project) answers(item *Item) []dataset.Answer {

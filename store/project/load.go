@@ -2,11 +2,13 @@ package project
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"overtalk/overlap"
+	"overtalk/overlap/transcript"
 	"overtalk/store/corpus"
 )
 
@@ -19,12 +21,16 @@ type Batch struct {
 
 // Load reads the whole corpus.
 func (p *Project) Load(ctx context.Context) error {
-	snapshot, err := corpus.Load(ctx, p.corpusOptions(), nil)
+	var partial func(corpus.Snapshot)
+	if progress := p.options.Progress; progress != nil {
+		partial = func(s corpus.Snapshot) { progress(s.Loaded, s.Total) }
+	}
+	snapshot, err := corpus.Load(ctx, p.corpusOptions(), partial)
 	if err != nil {
 		return err
 	}
 	p.Add(Batch{snapshot: snapshot})
-	return misuse(p.checkPairs())
+	return misuse(errors.Join(p.checkPairs(), p.checkTiers()))
 }
 
 // Stream reads the corpus in the background, starting where the annotator stopped.
@@ -63,7 +69,10 @@ func (p *Project) Reloading(ctx context.Context) func() Batch {
 }
 
 func (p *Project) corpusOptions() corpus.Options {
-	options := corpus.Options{Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir}
+	options := corpus.Options{Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir, Tiers: p.Settings.Tiers}
+	if p.options.Given.Tiers != nil {
+		options.Tiers = transcript.TierChoice{Speech: p.options.Given.Tiers, Only: true}
+	}
 	for _, pairing := range p.Settings.Pairings {
 		options.Pairings = append(options.Pairings, corpus.Pairing(pairing))
 	}

@@ -25,7 +25,8 @@ type Options struct {
 	Store     string // empty for the nearest one
 	Annotator string // empty for the system's user name
 	Given     Given
-	Write     bool // refuse if another window has the journal
+	Progress  func(done, total int) // if set, Load calls it when it is slow
+	Write     bool                  // refuse if another window has the journal
 }
 
 // Project is a corpus as one annotator has labelled it.
@@ -115,6 +116,9 @@ func (p *Project) Warnings() []string {
 		if file.Broken {
 			warnings = append(warnings, fmt.Sprintf("cannot read %s: %s", file.Path, file.Reason))
 		}
+	}
+	for _, set := range p.UnclearTiers() {
+		warnings = append(warnings, set.warning())
 	}
 	if n := len(p.Orphans()); n > 0 {
 		warnings = append(warnings, fmt.Sprintf("%s: labelled, but no longer found in the transcripts. Press O in the review screen to resolve", overlap.Count(n, "orphan")))

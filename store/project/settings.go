@@ -20,6 +20,7 @@ type Given struct {
 	TerminalPercent *int64
 	Pairs           []string // each RECORDING=AUDIO
 	Scheme          string   // its name
+	Tiers           []string // those that are speech, in every file that has one of them
 	Licence         string
 	Citation        string
 }
@@ -123,9 +124,19 @@ func (p *Project) Remember() error {
 	if reflect.ValueOf(p.options.Given).IsZero() {
 		return nil
 	}
-	return p.Store.Update(func(settings *store.Settings) {
+	amendment := &Amendment{store: p.Store, edit: func(settings *store.Settings) {
 		_ = p.applyGiven(settings) // checked when the project was opened
-	})
+		for _, set := range p.TierSets() {
+			if set.hasAny(p.options.Given.Tiers) {
+				SetTiers(set.Tiers)(settings)
+			}
+		}
+	}}
+	if err := amendment.Save(); err != nil {
+		return err
+	}
+	p.Settings, p.options.Given = amendment.saved, Given{} // so that the settings screen can change them again
+	return nil
 }
 
 // parsePairing takes the audio's path from the working folder or from the corpus folder.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"overtalk/audio"
 	"overtalk/overlap"
@@ -31,6 +32,9 @@ func (p *Project) Summarise(r *Recording) Summary {
 	s := Summary{
 		Recording: r.Name, Transcript: r.Path, Speakers: r.Conversation.Speakers,
 		Utterances: len(r.Conversation.Utterances), Items: len(r.Items), Notice: r.Notice, Tiers: r.Tiers,
+	}
+	if why := r.Conversation.WhyNoOverlaps(); why != "" {
+		s.Notice = strings.TrimSuffix(why+". "+s.Notice, ". ")
 	}
 	for _, track := range r.Audio {
 		s.Audio, s.AudioFiles = r.Audio[0].Path, append(s.AudioFiles, track.Path)
@@ -75,7 +79,7 @@ func (p *Project) Row(item *Item) Row {
 // WhyEmpty explains a project without items, and says what to do about it.
 func (p *Project) WhyEmpty() (headline, advice string) {
 	if len(p.Recordings) == 0 {
-		advice = "overtalk reads timed transcripts: tables with speaker, start and end columns, and RTTM. To see it work, run: overtalk demo"
+		advice = "overtalk reads timed transcripts: ELAN, Praat, CLAN, RTTM, subtitles, tables with speaker, start and end columns, and more. To see it work, run: overtalk demo"
 		if skipped := p.Corpus.Skipped; len(skipped) > 0 {
 			advice = fmt.Sprintf("%s left out, such as %s: %s. To see why for each, run overtalk find --skipped on this folder.",
 				overlap.Count(len(skipped), "file"), skipped[0].Path, skipped[0].Reason)
@@ -89,6 +93,13 @@ func (p *Project) WhyEmpty() (headline, advice string) {
 	if hidden > 0 {
 		return fmt.Sprintf("No overlaps under the rule %s", p.Settings.Rule.Name),
 			fmt.Sprintf("It hides %s, such as simultaneous starts and early answers. To label those, choose the rule any: in the settings (S), or with --rule any.", overlap.Count(hidden, "overlap"))
+	}
+	first := p.Recordings[0]
+	if why := first.Conversation.WhyNoOverlaps(); why != "" {
+		if advice = first.Name + ": " + why + "."; len(p.Recordings) > 1 {
+			advice += fmt.Sprintf(" For the other %s, run overtalk find --summary.", overlap.Count(len(p.Recordings)-1, "recording"))
+		}
+		return "No overlaps", advice
 	}
 	return "No overlaps", fmt.Sprintf("In %s, nobody starts while another speaker is talking.", overlap.Count(len(p.Recordings), "recording"))
 }

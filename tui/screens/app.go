@@ -42,6 +42,7 @@ type app struct {
 	width, height int
 	strokes       tui.Strokes
 	jobs          sync.WaitGroup
+	askedTiers    bool
 	reloads       int
 	fatal         error
 
@@ -57,7 +58,7 @@ type then func() tea.Cmd
 
 func newApp(ctx context.Context, p *project.Project, player *play.Player) *app {
 	a := &app{ctx: ctx, project: p, queue: p.NewQueue(), theme: tui.NewTheme(tui.ChosenBackground())}
-	a.ear, a.review = newEar(player, p.Listening()), &review{app: a}
+	a.ear, a.review = newEar(ctx, player, p.Listening()), &review{app: a}
 	return a
 }
 

@@ -2,6 +2,7 @@ package screens
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"time"
 
@@ -23,6 +24,7 @@ const (
 // ear plays the current item, and keeps the next ones loaded.
 type ear struct {
 	listening
+	ctx       context.Context
 	player    *play.Player
 	state     play.Status
 	sounds    map[excerpt]*sound
@@ -37,8 +39,8 @@ type ear struct {
 	watches   int
 }
 
-func newEar(player *play.Player, stored store.Listening) *ear {
-	e := &ear{listening: listening{Listening: stored, zoom: 1}, player: player, current: &sound{}}
+func newEar(ctx context.Context, player *play.Player, stored store.Listening) *ear {
+	e := &ear{listening: listening{Listening: stored, zoom: 1}, ctx: ctx, player: player, current: &sound{}}
 	e.stepVolume(0)
 	return e
 }
@@ -86,7 +88,7 @@ func (e *ear) turnTo(item *project.Item, ahead ...*project.Item) tea.Cmd {
 		s := e.sounds[e.excerptOf(item)]
 		if s == nil || s.err != nil { // a file that was away may be back
 			s = &sound{excerpt: e.excerptOf(item), source: item.Recording.Audio}
-			loads = append(loads, s.load(e.loaded))
+			loads = append(loads, s.load(e.ctx, e.loaded))
 		}
 		kept[s.excerpt] = s
 	}
@@ -115,7 +117,7 @@ func (e *ear) preview(item *project.Item) tea.Cmd {
 
 func (e *ear) play(span overlap.Span) tea.Cmd {
 	if e.last, e.wanted = span.Intersect(e.current.Span), !e.current.ready; e.wanted {
-		return nil
+		return e.watch()
 	}
 	e.poll()
 	e.player.Play(e.current.clip.Slice(e.last.Start, e.last.End), play.Manner{Speed: float64(e.speed()) / 100, Loop: e.Loop})
@@ -168,7 +170,7 @@ func (e *ear) watch() tea.Cmd {
 	e.poll()
 	e.watches++
 	watch, wait := e.watches, idleTick
-	if e.state.Playing || watch == 1 {
+	if loading := e.current.source != nil && !e.current.ready && e.current.err == nil; e.state.Playing || loading || watch == 1 {
 		wait = playheadTick
 	}
 	return tea.Tick(wait, func(time.Time) tea.Msg {

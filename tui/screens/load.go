@@ -14,6 +14,9 @@ func (a *app) receive(batches <-chan project.Batch) tea.Cmd {
 			return nil
 		}
 		return then(func() tea.Cmd {
+			if a.reloads > 0 { // it was read under settings that have changed since
+				return nil
+			}
 			return a.inTurn(func() tea.Cmd { return tea.Batch(a.take(batch), a.receive(batches)) })
 		})
 	}
@@ -28,6 +31,7 @@ func (a *app) take(batch project.Batch) tea.Cmd {
 	a.project.Add(batch)
 	a.queue.Refresh()
 	a.status.warn(a.project.Warnings())
+	a.askTiers()
 	if f, ok := a.top().(follower); ok {
 		f.follow(nil)
 	}

@@ -20,14 +20,15 @@ var (
 
 type settings struct {
 	*app
-	counts map[overlap.Rule]int
+	hasTiers bool
+	counts   map[overlap.Rule]int
 }
 
 func (a *app) openSettings() tea.Cmd {
 	if !a.loaded("change the settings") {
 		return nil
 	}
-	s := &settings{app: a, counts: map[overlap.Rule]int{}}
+	s := &settings{app: a, hasTiers: len(a.project.TierSets()) > 0, counts: map[overlap.Rule]int{}}
 	a.open(&formScreen{app: a, title: func() string { return "Settings" }, fields: func() []tui.Field {
 		return slices.Concat(s.ruleFields(), s.labelFields(), s.playbackFields(), s.corpusFields())
 	}})
@@ -118,7 +119,7 @@ func (s *settings) corpusFields() []tui.Field {
 			return s.amend(func(settings *store.Settings) { edit(settings, typed) }, nil)
 		})
 	}
-	return []tui.Field{
+	fields := []tui.Field{
 		{Name: "Corpus"},
 		{Name: "Audio", Value: overlap.Number(paired) + " of " + overlap.Count(len(s.project.Recordings), "recording") + " paired",
 			About: "Choose which audio goes with which transcript.", Open: s.openPairing},
@@ -129,4 +130,9 @@ func (s *settings) corpusFields() []tui.Field {
 		text("Licence", now.Licence, func(settings *store.Settings, typed string) { settings.Licence = typed }),
 		text("Citation", now.Citation, func(settings *store.Settings, typed string) { settings.Citation = typed }),
 	}
+	if s.hasTiers {
+		fields = slices.Insert(fields, 2, tui.Field{Name: "Tiers", Value: "…", About: "Choose which tiers are speech.",
+			Open: func() tea.Cmd { return s.open(&tiers{app: s.app, sets: s.project.TierSets()}) }})
+	}
+	return fields
 }

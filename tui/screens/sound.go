@@ -1,7 +1,9 @@
 package screens
 
 import (
+	"context"
 	"fmt"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -24,14 +26,15 @@ type sound struct {
 	clip     audio.Clip
 	channels int // in the file
 	err      error
+	percent  atomic.Int32 // of a slow first reading of the file, plus one; zero if there is none
 }
 
-func (s *sound) load(loaded func(*sound) tea.Cmd) tea.Cmd {
+func (s *sound) load(ctx context.Context, loaded func(*sound) tea.Cmd) tea.Cmd {
 	if s.source == nil {
 		return nil
 	}
 	return func() tea.Msg {
-		clip, err := s.read()
+		clip, err := s.read(ctx)
 		channels := len(clip.Channels)
 		if s.channel > 0 && s.channel <= channels {
 			clip = clip.Channel(s.channel - 1)
@@ -44,7 +47,11 @@ func (s *sound) load(loaded func(*sound) tea.Cmd) tea.Cmd {
 	}
 }
 
-func (s *sound) read() (audio.Clip, error) {
+func (s *sound) read(ctx context.Context) (audio.Clip, error) {
+	defer s.percent.Store(0)
+	if err := s.source.Prepare(ctx, func(fraction float64) { s.percent.Store(1 + int32(100*fraction)) }); err != nil {
+		return audio.Clip{}, err
+	}
 	recording, err := s.source.Open()
 	if err != nil {
 		return audio.Clip{}, err

@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"fmt"
 	"slices"
 
 	"overtalk/overlap"
@@ -81,10 +82,13 @@ func (r *review) soundRows(item *project.Item, both overlap.Span, axis plot.Axis
 		for i := range rows {
 			rows[i] = axis.NewRow()
 		}
-		if item.Recording.Audio == nil || s.err != nil {
-			const words = "· · ·  no audio  · · ·"
-			rows[height/2].Put((axis.Columns-tui.Width(words))/2, words, &r.theme.Muted)
+		words := ""
+		if percent := s.percent.Load(); percent > 0 {
+			words = fmt.Sprintf("reading this audio for the first time: %d%%", percent-1)
+		} else if item.Recording.Audio == nil || s.err != nil {
+			words = "· · ·  no audio  · · ·"
 		}
+		rows[height/2].Put((axis.Columns-tui.Width(words))/2, words, &r.theme.Muted)
 		return rows
 	}
 	if d := &r.drawing; d.sound != s || d.axis != axis || d.spectrogram != r.ear.Spectrogram || len(d.rows) != height {

@@ -1,0 +1,139 @@
+package corpus
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"overtalk/overlap"
+	"overtalk/overlap/transcript"
+)
+
+// mostParts is more speakers than one recording has files for. Beyond it, like names mark a series.
+const mostParts = 12
+
+var (
+	// A word of a path. "speaker 2" is one, since neither half names anybody.
+	pathWord = regexp.MustCompile(`(?i:(?:speaker|spk|channel|ch|track|mic)[ _-]?\d+)|[\pL\pN\pM]+`)
+	// These can only be the sides of one conversation.
+	sideWord = regexp.MustCompile(`^(?i:doctor|clinician|therapist|patient|agent|assistant|bot|operator|caller|callee|customer|client|user|` +
+		`interviewer|interviewee|host|guest|teacher|tutor|left|right|(?:channel|ch|track|mic)[ _-]?\d+)$`)
+)
+
+// A part is a one-speaker transcript, seen with one word of its path as the name of that speaker.
+type part struct {
+	*source
+	word string
+}
+
+// joinParts makes one conversation of files that each hold one of its speakers. Their paths must differ
+// in just one word, and unless that word names a side, their talk must interlock as a conversation's does.
+// Joined sources are kept in made, so that they last from one snapshot to the next.
+func joinParts(sources []*source, made map[string]*source) []*source {
+	families := map[string][]part{}
+	for _, s := range sources {
+		if len(s.Speakers) != 1 {
+			continue
+		}
+		label := s.names()[2]
+		for _, at := range pathWord.FindAllStringIndex(label, -1) {
+			if word := label[at[0]:at[1]]; strings.ContainsFunc(word, unicode.IsLetter) && at[0] != len(label)-len(extension(label)) {
+				pattern := label[:at[0]] + "\x00" + label[at[1]:]
+				families[pattern] = append(families[pattern], part{s, word})
+			}
+		}
+	}
+	used := map[*source]bool{}
+	var joined []*source
+	for _, pattern := range slices.Sorted(maps.Keys(families)) {
+		parts := families[pattern]
+		if len(parts) < 2 || len(parts) > mostParts || slices.ContainsFunc(parts, func(p part) bool { return used[p.source] }) {
+			continue
+		}
+		slices.SortFunc(parts, func(a, b part) int { return CompareNatural(a.word, b.word) })
+		key := fmt.Sprint(pattern, len(parts))
+		if _, tried := made[key]; !tried {
+			made[key] = join(parts)
+		}
+		if whole := made[key]; whole != nil {
+			joined = append(joined, whole)
+			for _, p := range parts {
+				used[p.source] = true
+			}
+		}
+	}
+	return append(filter(sources, func(s *source) bool { return !used[s] }), joined...)
+}
+
+// join is nil if the parts are not one conversation.
+func join(parts []part) *source {
+	speakers := map[string]bool{}
+	sides, named := true, true
+	for _, p := range parts {
+		speakers[strings.ToLower(p.Speakers[0])] = true
+		sides = sides && sideWord.MatchString(p.word)
+		named = named && (!strings.ContainsFunc(p.word, isDigit) || strings.EqualFold(p.word, p.Speakers[0]) || strings.HasPrefix(strings.ToLower(p.word), "sp"))
+	}
+	if !sides && (!named || !interlock(parts)) {
+		return nil
+	}
+	var utterances []overlap.Utterance
+	var members []*source
+	for _, p := range parts {
+		members = append(members, p.source)
+		for _, u := range p.Utterances {
+			if len(speakers) < len(parts) { // each file calls its speaker the same
+				u.Speaker = p.word
+			}
+			utterances = append(utterances, u)
+		}
+	}
+	whole := newSource(parts[0].file, transcript.Named{Name: nameWithout(parts[0]), Conversation: overlap.NewConversation(utterances)}, false)
+	whole.parts = members
+	return whole
+}
+
+func nameWithout(p part) string {
+	name := p.name
+	if at := strings.LastIndex(name, p.word); at >= 0 {
+		name = strings.TrimRight(name[:at], " _-.([") + strings.TrimLeft(name[at+len(p.word):], ")]")
+	}
+	return cmp.Or(strings.Trim(name, " _-."), strings.Trim(path.Base(p.file.folder), "."), "conversation")
+}
+
+// interlock reports whether the speakers overlap far less than unrelated recordings would by chance.
+func interlock(parts []part) bool {
+	const fewest = 5 // utterances from each, for chance to be ruled out
+	var end time.Duration
+	for _, p := range parts {
+		end = max(end, p.End)
+	}
+	var both, byChance float64
+	for i, a := range parts {
+		if len(a.Utterances) < fewest || a.End < end/2 {
+			return false
+		}
+		for _, b := range parts[:i] {
+			byChance += talkTime(a.Conversation) * talkTime(b.Conversation) / end.Seconds()
+			for _, u := range a.Utterances {
+				for _, other := range b.During(u.Span) {
+					both += u.Intersect(other.Span).Duration().Seconds()
+				}
+			}
+		}
+	}
+	return both < 0.6*byChance
+}
+
+func talkTime(c *overlap.Conversation) (seconds float64) {
+	for _, u := range c.Utterances {
+		seconds += u.Duration().Seconds()
+	}
+	return seconds
+}

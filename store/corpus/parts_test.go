@@ -1,0 +1,63 @@
+package corpus
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"overtalk/audio/testenv"
+)
+
+// voice is one speaker who talks for 1.1 s in every 2 s, from a moment on.
+func voice(speaker string, fromMS int) string {
+	text := "speaker\tstart_ms\tend_ms\n"
+	for i := range 10 {
+		text += fmt.Sprintf("%s\t%d\t%d\n", speaker, fromMS+2000*i, fromMS+2000*i+1100)
+	}
+	return text
+}
+
+func TestFilesOfOneSpeakerEach(t *testing.T) {
+	for name, c := range map[string]struct {
+		files tree
+		want  string
+	}{
+		"sides, each with audio": {tree{"c1_agent.tsv": voice("x", 0), "c1_caller.tsv": voice("x", 50), "c1_agent.wav": sound(21), "c1_caller.wav": sound(21)},
+			"c1=c1_agent.wav + c1_caller.wav"},
+		"a side without audio":    {tree{"c1_agent.tsv": voice("a", 0), "c1_caller.tsv": voice("c", 1000), "c1_agent.wav": sound(21)}, "c1="},
+		"names that take turns":   {tree{"m.A.tsv": voice("A", 0), "m.B.tsv": voice("B", 1000), "m.wav": sound(21)}, "m=m.wav"},
+		"a folder for each":       {tree{"agent/c1.tsv": voice("a", 0), "caller/c1.tsv": voice("c", 1000)}, "c1="},
+		"two readings of a text":  {tree{"read_A.tsv": voice("A", 0), "read_B.tsv": voice("B", 100)}, "read_A=, read_B="},
+		"a series, by its number": {tree{"talk_1.tsv": voice("A", 0), "talk_2.tsv": voice("B", 1000)}, "talk_1=, talk_2="},
+	} {
+		root := c.files.write(t)
+		if got := pairs(root, load(t, Options{Root: root})); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestTheRealPairOfFilesIsOneConsultation(t *testing.T) {
+	for _, r := range load(t, Options{Root: testenv.Data(t, "formats")}).Recordings {
+		if r.Name == "primock" && len(r.Conversation.Speakers) == 2 && len(r.Conversation.Utterances) == 53+56 {
+			return
+		}
+	}
+	t.Error("no recording primock with the doctor's 53 utterances and the patient's 56")
+}
+
+func TestLinkedMediaAndItsOrigin(t *testing.T) {
+	const eaf = `<ANNOTATION_DOCUMENT><HEADER TIME_UNITS="milliseconds">
+<MEDIA_DESCRIPTOR MEDIA_URL="file:///gone/tape%%207.wav" RELATIVE_MEDIA_URL="%s" MIME_TYPE="audio/x-wav" TIME_ORIGIN="1500"/></HEADER>
+<TIME_ORDER><TIME_SLOT TIME_SLOT_ID="a" TIME_VALUE="0"/><TIME_SLOT TIME_SLOT_ID="b" TIME_VALUE="7000"/></TIME_ORDER>
+<TIER TIER_ID="A" PARTICIPANT="A"><ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="1" TIME_SLOT_REF1="a" TIME_SLOT_REF2="b">
+<ANNOTATION_VALUE>Shall we begin?</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION></TIER></ANNOTATION_DOCUMENT>`
+	for _, link := range []string{"../media/tape%207.wav", "./stale/tape%207.wav"} {
+		root := tree{"notes/visit.eaf": fmt.Sprintf(eaf, link), "media/tape 7.wav": sound(9)}.write(t)
+		got := load(t, Options{Root: root}).Recordings[0].Audio
+		if len(got) != 1 || got[0].Path != filepath.Join(root, "media", "tape 7.wav") || got[0].Origin != 1500*time.Millisecond {
+			t.Errorf("link %s: got %v", link, got)
+		}
+	}
+}
