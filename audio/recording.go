@@ -1,9 +1,8 @@
 package audio
 
 import (
+	"context"
 	"fmt"
-	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -34,46 +33,48 @@ type decoder interface {
 	Close() error
 }
 
-// decoders holds the formats that can be read, by lower-case extension.
-var decoders = map[string]func(path string) (decoder, error){
-	".wav":  openWAV,
-	".wave": openWAV,
-	".bwf":  openWAV,
-	".rf64": openWAV,
-}
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-// IsAudio reports whether the file's name is that of a format that Open reads.
-func IsAudio(path string) bool { return decoders[extension(path)] != nil }
-
-// Recording is an open audio file. It is safe for concurrent use.
+// Recording is open sound, from one file or several. It is safe for concurrent use.
 type Recording struct {
 	Info
 	path    string
 	decoder decoder
+	origin  int64 // the decoder's frame at time zero
 }
 
-// Open reads a recording's header, and keeps the file open until Close.
-func Open(path string) (*Recording, error) {
-	open := decoders[extension(path)]
-	if open == nil {
-		return nil, fmt.Errorf("%s: not a known audio format; convert it to WAV", path)
-	}
-	decoder, err := open(path)
+// Open opens a file until Close. The first time can be slow: see Source.Prepare.
+func Open(path string) (*Recording, error) { return open(context.Background(), path, ignoreProgress) }
+
+func open(ctx context.Context, path string, progress func(float64)) (*Recording, error) {
+	in, err := openInput(ctx, path, progress)
 	if err != nil {
+		return nil, err
+	}
+	decoder, err := eitherWay(in, openNative, openFFmpeg)
+	if err != nil {
+		in.Close()
 		return nil, err
 	}
 	return &Recording{Info: decoder.info(), path: path, decoder: decoder}, nil
 }
 
-// Probe reads only a recording's header.
+// Probe describes a file without decoding it through.
+// For MP3 and ffmpeg's formats the length is the declared one, which can differ a little from Open's.
 func Probe(path string) (Info, error) {
-	recording, err := Open(path)
+	in, err := openInput(context.Background(), path, ignoreProgress)
 	if err != nil {
 		return Info{}, err
 	}
-	return recording.Info, recording.Close()
+	defer in.Close()
+	return eitherWay(in, probeNative, probeFFmpeg)
+}
+
+// startAt makes a place in the file time zero.
+func (r *Recording) startAt(origin time.Duration) {
+	r.origin = min(SampleIndex(origin, r.Rate), r.Frames)
+	r.Frames -= r.origin
+	if wav, ok := r.decoder.(*wavFile); ok && r.origin > 0 { // so that copies, too, are silent before zero
+		wav.dataOffset, wav.Frames, r.origin = wav.dataOffset+r.origin*wav.frameSize(), r.Frames, 0
+	}
 }
 
 // Close releases the file.
@@ -86,7 +87,7 @@ func (r *Recording) Read(start, end time.Duration) (Clip, error) {
 	}
 	first, last := SampleIndex(start, r.Rate), SampleIndex(end, r.Rate)
 	clip := newClip(r.Rate, start, r.Channels, int(last-first))
-	from, to := max(first, 0), min(last, r.Frames)
+	from, to := max(first, 0, -r.origin), min(last, r.Frames)
 	if from >= to {
 		return clip, nil
 	}
@@ -94,8 +95,8 @@ func (r *Recording) Read(start, end time.Duration) (Clip, error) {
 	for i, samples := range clip.Channels {
 		recorded[i] = samples[from-first : to-first]
 	}
-	if err := r.decoder.decode(recorded, from); err != nil {
-		return Clip{}, err
+	if err := unpanicked(func() error { return r.decoder.decode(recorded, from+r.origin) }); err != nil {
+		return Clip{}, fmt.Errorf("%s: near %v: %w", r.path, start.Truncate(time.Second), err)
 	}
 	return clip, nil
 }

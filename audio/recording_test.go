@@ -188,6 +188,7 @@ func TestConcurrentReads(t *testing.T) {
 }
 
 func TestBadFilesAreNamedWithTheCause(t *testing.T) {
+	t.Setenv("PATH", "")
 	good := countingWAV(10)
 	for want, content := range map[string][]byte{
 		"not a RIFF":     []byte("ID3 and then an MP3"),
@@ -214,7 +215,7 @@ func TestImpossibleSpansAreRefused(t *testing.T) {
 }
 
 func TestIsAudio(t *testing.T) {
-	for name, want := range map[string]bool{"a.mp4.wav": true, "A.WAV": true, "a.wav.txt": false, "wav": false} {
+	for name, want := range map[string]bool{"a.mp4.wav": true, "a.M4A": true, "a.m3u": false, "A.WAV": true, "a.wav.txt": false, "wav": false} {
 		if audio.IsAudio(name) != want {
 			t.Errorf("IsAudio(%q) is not %v", name, want)
 		}
@@ -223,6 +224,7 @@ func TestIsAudio(t *testing.T) {
 
 // FuzzOpen checks that whatever opens can be read, and is copied unchanged.
 func FuzzOpen(f *testing.F) {
+	f.Setenv("PATH", "")
 	f.Add(countingWAV(20))
 	f.Add(patched(countingWAV(20), dataSizeAt, math.MaxUint32))
 	f.Add(bytes.Replace(countingWAV(20), []byte("fmt "), []byte("ds64\x10\x00\x00\x00________\x08\x00\x00\x00\x00\x00\x00\x00fmt "), 1))

@@ -2,6 +2,7 @@ package audio
 
 import (
 	"context"
+	"errors"
 	"strings"
 	"time"
 )
@@ -30,8 +31,79 @@ func (s Source) String() string {
 	return strings.Join(names, " + ")
 }
 
-// Open opens every file.
-func (s Source) Open() (*Recording, error) { return Open(s[0].Path) }
+// Open opens every file. Several tracks become one channel each, at the highest rate and the greatest length.
+func (s Source) Open() (*Recording, error) {
+	if len(s) == 0 {
+		return nil, errors.New("there is no audio file; put one beside the transcript")
+	}
+	var tracks ensemble
+	for _, track := range s {
+		recording, err := Open(track.Path)
+		if err != nil {
+			tracks.Close()
+			return nil, err
+		}
+		recording.startAt(track.Origin)
+		tracks = append(tracks, recording)
+	}
+	if len(tracks) == 1 {
+		return tracks[0], nil
+	}
+	return &Recording{Info: tracks.info(), path: s.String(), decoder: tracks}, nil
+}
 
-// Prepare does any slow first pass over the files, which Read would otherwise do unseen. progress may be nil.
-func (s Source) Prepare(ctx context.Context, progress func(fraction float64)) error { return ctx.Err() }
+// Prepare does any slow first pass over the files, which Open would otherwise do unseen.
+// progress may be nil. It is called only during such a pass, one call at a time, but from any goroutine.
+func (s Source) Prepare(ctx context.Context, progress func(fraction float64)) error {
+	if progress == nil {
+		progress = ignoreProgress
+	}
+	for i, track := range s {
+		recording, err := open(ctx, track.Path, func(part float64) { progress((float64(i) + part) / float64(len(s))) })
+		if err != nil {
+			return err
+		}
+		recording.Close()
+	}
+	return nil
+}
+
+// ensemble decodes several recordings as the channels of one.
+type ensemble []*Recording
+
+func (e ensemble) info() Info {
+	info := Info{Channels: len(e)}
+	var longest time.Duration
+	for _, track := range e {
+		info.Rate, longest = max(info.Rate, track.Rate), max(longest, track.Duration())
+	}
+	info.Frames = SampleIndex(longest, info.Rate)
+	return info
+}
+
+func (e ensemble) bits() (finest int) {
+	for _, track := range e {
+		finest = max(finest, track.decoder.bits())
+	}
+	return finest
+}
+
+func (e ensemble) decode(dst [][]float32, first int64) error {
+	rate := e.info().Rate
+	start, end := sampleTime(first, rate), sampleTime(first+int64(len(dst[0])), rate)
+	for i, track := range e {
+		clip, err := track.Read(start-filterReach, end+filterReach)
+		if err != nil {
+			return err
+		}
+		copy(dst[i], clip.Mono().Resample(rate).Slice(start, end).Channels[0])
+	}
+	return nil
+}
+
+func (e ensemble) Close() (err error) {
+	for _, track := range e {
+		err = errors.Join(err, track.Close())
+	}
+	return err
+}

@@ -17,27 +17,19 @@ var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 type wavFile struct {
 	*os.File
 	wavLayout
+	shared bool // others read the same open file
 }
 
-func openWAV(path string) (decoder, error) {
-	// Stat comes first because opening a named pipe would wait for a writer.
-	stat, err := os.Stat(path)
-	if err != nil {
-		return nil, err
+func openWAV(in input) (decoder, error) {
+	layout, err := readLayout(in, in.stat.Size())
+	return &wavFile{File: in.File, wavLayout: layout}, err
+}
+
+func (w *wavFile) Close() error {
+	if w.shared {
+		return nil
 	}
-	if !stat.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s: not an ordinary file; save the recording as one", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	layout, err := readLayout(file, stat.Size())
-	if err != nil {
-		file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return &wavFile{file, layout}, nil
+	return w.File.Close()
 }
 
 func (w *wavFile) info() Info { return w.Info }

@@ -40,7 +40,7 @@ func (l wavLayout) frameSize() int64 { return int64(l.Channels * l.width) }
 func readLayout(file io.ReaderAt, fileSize int64) (wavLayout, error) {
 	riff := readUpTo(file, 0, 12)
 	if len(riff) < 12 || !isRIFF(string(riff[:4])) || string(riff[8:]) != "WAVE" {
-		return wavLayout{}, errors.New("not a RIFF or RF64 WAV file inside; convert it to WAV")
+		return wavLayout{}, notNative("not a RIFF or RF64 WAV file inside")
 	}
 	finished := int64(littleEndian.Uint32(riff[4:]))+chunkHeaderSize == fileSize
 	var format []byte
@@ -100,9 +100,8 @@ func parseFormat(format []byte) (wavLayout, error) {
 	field := func(offset int) int { return int(littleEndian.Uint16(format[offset:])) }
 	tag, frameSize, bits := field(0), field(12), field(14)
 	layout := wavLayout{Info: Info{Rate: int(littleEndian.Uint32(format[4:])), Channels: field(2)}}
-	if layout.Rate < minRate || layout.Rate > maxRate || layout.Channels < 1 || layout.Channels > maxChannels {
-		return wavLayout{}, fmt.Errorf("%d channels at %d Hz is outside the limits (1 to %d channels, %d to %d Hz); export the file again",
-			layout.Channels, layout.Rate, maxChannels, minRate, maxRate)
+	if err := layout.checkLimits(); err != nil {
+		return wavLayout{}, err
 	}
 	if tag == tagExtensible && len(format) == fullFormatSize {
 		tag, layout.formatExtension = field(24), format[plainFormatSize+2:]
@@ -116,7 +115,7 @@ func parseFormat(format []byte) (wavLayout, error) {
 			return layout, nil
 		}
 	}
-	return wavLayout{}, fmt.Errorf("WAV encoding %#x with %d bits is not supported; convert it to 16-bit PCM", tag, bits)
+	return wavLayout{}, notNative(fmt.Sprintf("WAV encoding %#x with %d bits", tag, bits))
 }
 
 // appendHeader appends all that comes before the samples in a file of this layout.

@@ -36,7 +36,7 @@ func (r *Recording) WriteWAV(dst *os.File, start, end time.Duration, conv Conver
 		if err := r.checkSpan(start, end, rate, maxDataSize/source.frameSize()); err != nil {
 			return err
 		}
-		return source.copyFrames(dst, SampleIndex(start, rate), SampleIndex(end, rate))
+		return source.copyFrames(dst, SampleIndex(start, rate)+r.origin, SampleIndex(end, rate)+r.origin)
 	}
 	bits := min(max(r.decoder.bits(), 16), 24)
 	if err := r.checkSpan(start, end, rate, maxDataSize/int64(channels*bits/8)); err != nil {

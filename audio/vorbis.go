@@ -1,0 +1,151 @@
+package audio
+
+import (
+	"bytes"
+	"math"
+	"sync"
+
+	"github.com/jfreymuth/vorbis"
+)
+
+// vorbisOrder gives the stored place of each channel in the order of WAV, which ffmpeg keeps.
+var vorbisOrder = map[int][]int{
+	3: {0, 2, 1}, 5: {0, 2, 1, 3, 4}, 6: {0, 2, 1, 5, 3, 4}, 7: {0, 2, 1, 6, 5, 3, 4}, 8: {0, 2, 1, 7, 5, 6, 3, 4},
+}
+
+// vorbisFile decodes Ogg Vorbis. The library's own Ogg reader would walk the file from its start at every jump.
+type vorbisFile struct {
+	input
+	Info
+	start landmark // the first page of sound, and the granule of its first sample
+
+	mutex  sync.Mutex
+	codec  vorbis.Decoder
+	buffer []float32
+}
+
+func openVorbis(in input) (decoder, error) {
+	stream := &oggStream{file: in}
+	first, headers, err := stream.next()
+	if err != nil || len(headers) == 0 || !bytes.HasPrefix(headers[0], []byte("\x01vorbis")) {
+		return nil, notNative("not Ogg Vorbis inside")
+	}
+	const several = notNative("an Ogg file of several streams")
+	for len(headers) < 3 {
+		page, packets, err := stream.next()
+		if err != nil {
+			return nil, err
+		}
+		if page.serial != first.serial {
+			return nil, several
+		}
+		headers = append(headers, packets...)
+	}
+	v := &vorbisFile{input: in, start: landmark{offset: stream.offset}}
+	if len(headers) > 3 || v.codec.ReadHeader(headers[0]) != nil || v.codec.ReadHeader(headers[2]) != nil {
+		return nil, notNative("Ogg Vorbis with unusual headers")
+	}
+	v.Info, v.buffer = Info{Rate: v.codec.SampleRate(), Channels: v.codec.Channels()}, make([]float32, v.codec.BufferSize())
+	if err := v.findStart(stream); err != nil {
+		return nil, err
+	}
+	last, err := readOggPage(in, v.pageBefore(math.MaxInt64).offset)
+	if v.Frames = last.granule - v.start.sample; err != nil || v.Frames < 0 {
+		return nil, errDamaged
+	}
+	if last.serial != first.serial {
+		return nil, several
+	}
+	return v, v.checkLimits()
+}
+
+// findStart counts back from the first granule, since a stream cut from a longer one does not start at 0.
+func (v *vorbisFile) findStart(stream *oggStream) error {
+	for decoded := int64(0); ; {
+		page, packets, err := stream.next()
+		if err != nil {
+			return err
+		}
+		if decoded, err = v.decodePackets(packets, nil, decoded); err != nil {
+			return err
+		}
+		if decoded > 0 {
+			if v.start.sample = page.granule - decoded; page.flags&oggLastPage != 0 {
+				v.start.sample = max(0, v.start.sample) // the last granule leaves out padding
+			}
+			return nil
+		}
+	}
+}
+
+func (v *vorbisFile) info() Info { return v.Info }
+
+func (v *vorbisFile) bits() int { return 16 }
+
+// pageBefore is the last page to end at or before a granule, or else the start.
+func (v *vorbisFile) pageBefore(granule int64) landmark {
+	return lastLandmark(v.start, v.stat.Size(), granule, func(from, to int64) (landmark, bool) {
+		for offset := range occurrences(v, []byte("OggS"), from, to) {
+			if page, err := readOggPage(v, offset); err == nil && page.granule != -1 {
+				return landmark{offset, page.granule}, true
+			}
+		}
+		return landmark{}, false
+	})
+}
+
+func (v *vorbisFile) decode(dst [][]float32, first int64) error {
+	v.mutex.Lock()
+	defer v.mutex.Unlock()
+	v.codec.Clear()
+	first += v.start.sample
+	from := v.pageBefore(first)
+	stream := &oggStream{file: v, offset: v.start.offset}
+	if from != v.start {
+		// Each packet overlaps the one before, and that one can begin on an earlier page.
+		stream.offset = v.pageBefore(from.sample - 1).offset
+		var before [][]byte
+		for stream.offset <= from.offset {
+			_, packets, err := stream.next()
+			if err != nil {
+				return err
+			}
+			before = append(before, packets...)
+		}
+		if _, err := v.decodePackets(before[max(0, len(before)-1):], nil, 0); err != nil {
+			return err
+		}
+	}
+	for at := from.sample - first; at < int64(len(dst[0])); {
+		_, packets, err := stream.next()
+		if err != nil {
+			return err
+		}
+		if at, err = v.decodePackets(packets, dst, at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// decodePackets places their sound in dst from an index on, and gives the index that follows.
+func (v *vorbisFile) decodePackets(packets [][]byte, dst [][]float32, at int64) (int64, error) {
+	for _, packet := range packets {
+		if len(packet) == 0 {
+			continue
+		}
+		interleaved, err := v.codec.DecodeInto(packet, v.buffer)
+		if err != nil {
+			return 0, errDamaged
+		}
+		frames := len(interleaved) / v.Channels
+		for channel, samples := range dst {
+			if order := vorbisOrder[v.Channels]; order != nil {
+				channel = order[channel]
+			}
+			place(samples, at, frames, func(i int) float32 { return interleaved[i*v.Channels+channel] })
+		}
+		at += int64(frames)
+	}
+	return at, nil
+}
