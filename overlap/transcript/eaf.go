@@ -1,0 +1,162 @@
+package transcript
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+)
+
+// eaf reads ELAN's annotation files. Speech is on top-level tiers, whose dependants may hold its
+// text and the times of its words.
+type eaf struct{}
+
+func (eaf) read(text string, out *collector) error {
+	doc, err := parseEAFDocument(text)
+	if err != nil {
+		return err
+	}
+	if out.media, err = eafMedia(doc.media); err != nil {
+		return err
+	}
+	tree := eafTree{children: map[string][]RawTier{}, choice: out.choice}
+	for _, tier := range doc.tiers {
+		if !IsLabelTier(tier.Name) {
+			tree.children[tier.Parent] = append(tree.children[tier.Parent], tier)
+		}
+	}
+	for _, tier := range tree.takeChildren("") {
+		tree.addFamily(newTierCandidate(tier))
+	}
+	return out.addTiers(tree.candidates)
+}
+
+// An eafTree turns each top-level tier, with its dependants, into a candidate for speech.
+type eafTree struct {
+	children   map[string][]RawTier // by the parent's name
+	choice     TierChoice
+	candidates []*tierCandidate
+}
+
+// takeChildren gives them only once, so that a loop of tiers comes to an end.
+func (t *eafTree) takeChildren(parent string) []RawTier {
+	children := t.children[parent]
+	delete(t.children, parent)
+	return children
+}
+
+func (t *eafTree) addFamily(head *tierCandidate) {
+	dependants, others := t.descendants(head)
+	chosen := slices.IndexFunc(dependants, func(d *tierCandidate) bool { return tierNamed(t.choice.Speech, d.Name) })
+	if chosen >= 0 && !tierNamed(t.choice.Speech, head.Name) {
+		dependants[chosen].Participant = cmp.Or(dependants[chosen].Participant, head.Participant)
+		head = dependants[chosen]
+		head.Annotations = eafJoinParts(head.Annotations)
+	} else if tierOnlyIDs(head.Annotations) {
+		eafBorrowText(head, dependants)
+	}
+	for _, d := range dependants {
+		if d != head && d.role == tierWords && !d.symbolic && head.words == nil {
+			head.words = d.Annotations
+		}
+	}
+	if len(others) > 0 && head.Participant == "" && head.role != tierOther {
+		head.role = tierDoubtful // it only frames its speakers' tiers
+	}
+	t.candidates = append(t.candidates, head)
+	for _, other := range others {
+		other.unclear = true
+		t.addFamily(other)
+	}
+}
+
+// descendants parts the tiers below head into its own, and those that time another participant.
+func (t *eafTree) descendants(head *tierCandidate) (own, others []*tierCandidate) {
+	for queue := t.takeChildren(head.Name); len(queue) > 0; queue = queue[1:] {
+		child := newTierCandidate(queue[0])
+		if !child.symbolic && child.role.utterances() && child.Participant != "" && !strings.EqualFold(child.Participant, head.Participant) {
+			others = append(others, child)
+		} else {
+			own, queue = append(own, child), append(queue, t.takeChildren(child.Name)...)
+		}
+	}
+	return own, others
+}
+
+// eafBorrowText gives a tier of bare segments the text of the dependant that is most like a transcription.
+func eafBorrowText(head *tierCandidate, dependants []*tierCandidate) {
+	for _, role := range []tierRole{tierSpeech, tierWords, tierPlain} {
+		for _, d := range dependants {
+			if d.role != role || d.coded || tierOnlyIDs(d.Annotations) || role == tierPlain && tierRepetitive(d.Annotations) {
+				continue
+			}
+			for i, parts := range tierDeal(head.Annotations, d.Annotations) {
+				head.Annotations[i].Text = eafJoinText(parts)
+			}
+			head.Participant, head.unclear = cmp.Or(head.Participant, d.Participant), head.unclear || role == tierPlain
+			return
+		}
+	}
+}
+
+// eafJoinParts makes one annotation of the symbolic parts of each parent.
+func eafJoinParts(annotations []Annotation) (joined []Annotation) {
+	for len(annotations) > 0 {
+		whole, n := annotations[0], 1
+		for n < len(annotations) && annotations[n].Span == whole.Span {
+			n++
+		}
+		whole.Text = eafJoinText(annotations[:n])
+		joined, annotations = append(joined, whole), annotations[n:]
+	}
+	return joined
+}
+
+func eafJoinText(parts []Annotation) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		texts[i] = part.Text
+	}
+	return strings.Join(texts, " ")
+}
+
+// eafMedia lists sound before video, and each file's relative path before the one on its author's computer.
+func eafMedia(descriptors []xml.StartElement) ([]Media, error) {
+	var sound, video []Media
+	for _, descriptor := range descriptors {
+		origin, err := time.ParseDuration(cmp.Or(xmlAttr(descriptor, "TIME_ORIGIN"), "0") + "ms")
+		if err != nil {
+			return nil, errEAFOrigin
+		}
+		list := &video
+		if strings.HasPrefix(xmlAttr(descriptor, "MIME_TYPE"), "audio") {
+			list = &sound
+		}
+		for _, name := range []string{"RELATIVE_MEDIA_URL", "MEDIA_URL"} {
+			if path := eafPath(xmlAttr(descriptor, name)); path != "" {
+				*list = append(*list, Media{Path: path, Origin: origin})
+			}
+		}
+	}
+	return append(sound, video...), nil
+}
+
+var errEAFOrigin = errors.New("a TIME_ORIGIN is not a number of milliseconds; set the media's offset again in ELAN")
+
+// eafPath does without url.Parse, because ELAN leaves spaces, # and % in its URLs as they are.
+func eafPath(link string) string {
+	if unescaped, err := url.PathUnescape(link); err == nil {
+		link = unescaped
+	}
+	link = strings.TrimPrefix(strings.ReplaceAll(link, `\`, "/"), "file:")
+	if strings.HasPrefix(link, "///") {
+		link = link[2:]
+	}
+	if strings.HasPrefix(link, "/.") && strings.HasPrefix(strings.TrimLeft(link[1:], "."), "/") || len(link) > 2 && link[0] == '/' && link[2] == ':' {
+		return link[1:] // file:/./a.wav, as older versions write a relative path, or a Windows drive
+	}
+	return link
+}

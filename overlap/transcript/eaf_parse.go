@@ -1,0 +1,142 @@
+package transcript
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+)
+
+// An eafDocument is an ELAN file as it is being read. Its parts refer to each other by id, in any
+// order, so annotations get their times at the end.
+type eafDocument struct {
+	tiers []RawTier
+	links [][]eafLink // for each annotation of each tier
+	media []xml.StartElement
+	unit  time.Duration
+	slots []eafSlot
+	slot  map[string]int  // from id to index
+	coded map[string]bool // linguistic types that have a controlled vocabulary
+}
+
+// An eafLink ties an annotation to two time slots, or to its parent.
+type eafLink struct{ id, from, to, parent string }
+
+type eafSlot struct {
+	time           time.Duration
+	aligned, known bool // the file gives its time; it has one, if only an estimate
+}
+
+// ParseEAF gives every tier of an ELAN file. An annotation that refers to another has that one's
+// times, and unaligned time slots are spread evenly between their aligned neighbours.
+func ParseEAF(text string) ([]RawTier, error) {
+	doc, err := parseEAFDocument(text)
+	if err != nil {
+		return nil, err
+	}
+	return doc.tiers, nil
+}
+
+func parseEAFDocument(text string) (*eafDocument, error) {
+	if !strings.Contains(text, "<ANNOTATION_DOCUMENT") {
+		return nil, notTranscript("it has no ANNOTATION_DOCUMENT, as an ELAN file does")
+	}
+	doc := &eafDocument{unit: time.Millisecond, slot: map[string]int{}, coded: map[string]bool{}}
+	decoder := newXMLDecoder(text)
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return doc, doc.resolve()
+		} else if err != nil {
+			return nil, err
+		}
+		element, ok := token.(xml.StartElement)
+		if !ok {
+			continue
+		}
+		if element.Name.Local == "ANNOTATION_VALUE" {
+			err = doc.readValue(decoder)
+		} else if err = doc.open(element, decoder.line()); err != nil {
+			err = atLine(decoder.line(), err)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (d *eafDocument) open(element xml.StartElement, line int) error {
+	attr := func(name string) string { return xmlAttr(element, name) }
+	switch element.Name.Local {
+	case "HEADER":
+		return d.setUnit(attr("TIME_UNITS"))
+	case "MEDIA_DESCRIPTOR":
+		d.media = append(d.media, element)
+	case "TIME_SLOT":
+		return d.addSlot(attr("TIME_SLOT_ID"), attr("TIME_VALUE"))
+	case "LINGUISTIC_TYPE":
+		d.coded[attr("LINGUISTIC_TYPE_ID")] = attr("CONTROLLED_VOCABULARY_REF") != ""
+	case "TIER":
+		if len(d.tiers) == maxTiers {
+			return errManyTiers
+		}
+		d.links = append(d.links, nil)
+		d.tiers = append(d.tiers, RawTier{Name: attr("TIER_ID"), Participant: attr("PARTICIPANT"), Parent: attr("PARENT_REF"), kind: attr("LINGUISTIC_TYPE_REF")})
+	case "ALIGNABLE_ANNOTATION", "REF_ANNOTATION":
+		last := len(d.tiers) - 1
+		if last < 0 {
+			return errors.New("an annotation is outside any tier; save the file again from ELAN")
+		}
+		d.links[last] = append(d.links[last], eafLink{attr("ANNOTATION_ID"), attr("TIME_SLOT_REF1"), attr("TIME_SLOT_REF2"), attr("ANNOTATION_REF")})
+		d.tiers[last].Annotations = append(d.tiers[last].Annotations, Annotation{line: line})
+	}
+	return nil
+}
+
+func (d *eafDocument) setUnit(name string) error {
+	switch strings.ToLower(name) {
+	case "", "milliseconds":
+	case "pal-frames":
+		d.unit = time.Second / 25
+	case "ntsc-frames":
+		d.unit = 1001 * time.Second / 30000
+	default:
+		return fmt.Errorf("%.40q is not one of ELAN's time units; use milliseconds, PAL-frames or NTSC-frames", name)
+	}
+	return nil
+}
+
+func (d *eafDocument) addSlot(id, value string) (err error) {
+	var slot eafSlot
+	if value != "" && value != "-1" { // some programs write ELAN's own mark for unaligned
+		slot.time, err = ParseTime(value, d.unit)
+		slot.aligned, slot.known = true, true
+	}
+	d.slot[id], d.slots = len(d.slots), append(d.slots, slot)
+	return err
+}
+
+// readValue gives the latest annotation the text of the element that has just opened.
+func (d *eafDocument) readValue(decoder *xmlDecoder) error {
+	var value strings.Builder
+	for depth := decoder.depth; decoder.depth >= depth; {
+		token, err := decoder.Token()
+		if err != nil {
+			return err
+		}
+		if text, ok := token.(xml.CharData); ok {
+			value.Write(text)
+		}
+		if value.Len() > maxLineBytes {
+			return atLine(decoder.line(), errLongLine)
+		}
+	}
+	if len(d.tiers) > 0 {
+		if annotations := d.tiers[len(d.tiers)-1].Annotations; len(annotations) > 0 {
+			annotations[len(annotations)-1].Text = value.String()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,125 @@
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// textGrid reads Praat's TextGrid files, in which each speaker has an interval tier.
+type textGrid struct{}
+
+func (textGrid) read(text string, out *collector) error {
+	tiers, err := ParseTextGrid(text)
+	if err != nil {
+		return err
+	}
+	var candidates []*tierCandidate
+	seen := map[string]int{}
+	for i, tier := range tiers {
+		if tier.Points {
+			continue
+		}
+		// Praat tells tiers apart by number, so a name may be missing or used twice.
+		if tier.Name = printableCopy(tier.Name); tier.Name == "" {
+			tier.Name = fmt.Sprint("tier ", i+1)
+		}
+		key := strings.ToLower(tier.Name)
+		if seen[key]++; seen[key] > 1 {
+			tier.Name = fmt.Sprintf("%s (%d)", tier.Name, seen[key])
+		}
+		candidates = append(candidates, newTierCandidate(tier))
+	}
+	return out.addTiers(candidates)
+}
+
+// ParseTextGrid gives every tier of a long, short or chronological TextGrid, without its blank intervals.
+func ParseTextGrid(text string) ([]RawTier, error) {
+	if strings.HasPrefix(text, "ooBinaryFile") {
+		return nil, errors.New(`this is a binary TextGrid; open it in Praat and choose "Save as text file"`)
+	}
+	s := &gridScanner{rest: text, line: 1}
+	var tiers []RawTier
+	switch kind := strings.ToLower(s.text()); {
+	case strings.HasPrefix(kind, "praat chronological textgrid"):
+		tiers = s.chronologicalTiers()
+	case strings.HasPrefix(kind, "ootextfile") && strings.HasPrefix(strings.ToLower(s.text()), "textgrid"):
+		tiers = s.tiers()
+	default:
+		return nil, notTranscript(`it does not begin as a TextGrid does, with "ooTextFile" and "TextGrid"`)
+	}
+	if s.err != nil {
+		return nil, s.err
+	}
+	return tiers, nil
+}
+
+// tiers trusts the counts only to notice a missing end, since people edit files and leave the counts be.
+func (s *gridScanner) tiers() (tiers []RawTier) {
+	s.skipDomain()
+	if !s.more() && s.err == nil { // "tiers? <absent>"
+		return nil
+	}
+	missingTiers, missing := s.count(), 0
+	for ; s.more(); missingTiers-- {
+		tier := s.tierHeader()
+		for missing = s.count(); s.atNumber(); missing-- {
+			s.annotate(&tier)
+		}
+		tiers = s.appendTier(tiers, tier)
+	}
+	if missingTiers > 0 || missing > 0 {
+		s.fail(errGridCutShort)
+	}
+	return tiers
+}
+
+func (s *gridScanner) chronologicalTiers() (tiers []RawTier) {
+	s.skipDomain()
+	for n := s.count(); n > 0 && s.err == nil; n-- {
+		tiers = s.appendTier(tiers, s.tierHeader())
+	}
+	for s.more() {
+		if n := s.count(); n < 1 || n > len(tiers) {
+			s.fail(fmt.Errorf("there is no tier %d; correct the number, or save the file again from Praat", n))
+		} else {
+			s.annotate(&tiers[n-1])
+		}
+	}
+	return tiers
+}
+
+func (s *gridScanner) appendTier(tiers []RawTier, tier RawTier) []RawTier {
+	if len(tiers) == maxTiers {
+		s.fail(errManyTiers)
+	}
+	return append(tiers, tier)
+}
+
+func (s *gridScanner) skipDomain() {
+	s.number()
+	s.number()
+}
+
+func (s *gridScanner) tierHeader() RawTier {
+	class := s.text()
+	points := strings.EqualFold(class, "TextTier") || strings.EqualFold(class, "PointTier")
+	if !points && !strings.EqualFold(class, "IntervalTier") {
+		s.fail(fmt.Errorf("%.40q stands where a time or a new tier belongs; check the quote marks, or save the file again from Praat", class))
+	}
+	tier := RawTier{Name: s.text(), Points: points}
+	s.skipDomain()
+	return tier
+}
+
+func (s *gridScanner) annotate(tier *RawTier) {
+	var a Annotation
+	a.Start = s.time()
+	a.End, a.line = a.Start, s.line
+	if !tier.Points {
+		a.End = s.time()
+	}
+	if a.Text = s.text(); strings.TrimSpace(a.Text) != "" {
+		tier.Annotations = append(tier.Annotations, a)
+	}
+}

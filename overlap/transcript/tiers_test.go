@@ -1,0 +1,162 @@
+package transcript_test
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"overtalk/audio/testenv"
+	"overtalk/overlap/transcript"
+)
+
+// tierOutcome counts each speaker's utterances and timed words.
+func tierOutcome(named []transcript.Named, err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	utterances, words := map[string]int{}, map[string]int{}
+	for _, u := range named[0].Conversation.Utterances {
+		utterances[u.Speaker]++
+		if len(u.Words) > 0 {
+			words[u.Speaker] += len(u.Words)
+		}
+	}
+	outcome := fmt.Sprint(utterances)
+	if len(words) > 0 {
+		outcome += fmt.Sprint(" words ", words)
+	}
+	if named[0].TiersUnclear {
+		outcome += " unclear"
+	}
+	return strings.ReplaceAll(outcome, "map", "")
+}
+
+func TestTiersOfRealFiles(t *testing.T) {
+	for file, want := range map[string]string{
+		"formats/aclew_basic.eaf":                 "[CHI:134 FA1:91 FA2:18 UC1:18 UC2:30 UC3:5]",
+		"formats/elan_example1.eaf":               "[K-Spch:7 W-Spch:15] words [W-Spch:90]", // of 97: one utterance has an unaligned word
+		"formats/ifadv_DVA13U.eaf":                "[spreker1:435 spreker2:282] unclear",
+		"formats/sktalk_file02.eaf":               "[A:4 B:4]",
+		"formats/labbcat_pointtier.TextGrid":      "[P:130]",
+		"formats/labbcat_utf16.TextGrid":          "[interviewer:19 participant:120]",
+		"formats/labbcat_utf8.TextGrid":           "[interviewer:19 participant:120]",
+		"formats/praatio_elan_export.TextGrid":    "[phrase:1] words [phrase:4]",
+		"formats/praatio_newlines_short.TextGrid": "[phrase:1] words [phrase:4]",
+		"formats/primock_doctor.TextGrid":         "[Doctor:53]",
+		"formats/primock_patient.TextGrid":        "[Patient:56]",
+		"conversations/KY25A_1.TextGrid":          "[IVR:6 KY25A:5] words [IVR:47 KY25A:16]",
+	} {
+		if got := tierOutcome(transcript.ReadFile(testenv.Data(t, file), transcript.TierChoice{})); got != want {
+			t.Errorf("%s\n got %s\nwant %s", file, got, want)
+		}
+	}
+}
+
+// tierGrid writes a short TextGrid from tiers such as "Ann: 0 1 hello, 2 3 again".
+func tierGrid(tiers ...string) string {
+	text := fmt.Sprintf("\"ooTextFile\"\n\"TextGrid\"\n0 99 <exists> %d\n", len(tiers))
+	for _, tier := range tiers {
+		name, intervals, _ := strings.Cut(tier, ": ")
+		text += fmt.Sprintf("\"IntervalTier\" %q 0 99 %d\n", name, strings.Count(intervals, ", ")+1)
+		for interval := range strings.SplitSeq(intervals, ", ") {
+			cells := strings.SplitN(interval, " ", 3)
+			text += fmt.Sprintf("%s %s %q\n", cells[0], cells[1], cells[2])
+		}
+	}
+	return text
+}
+
+const (
+	tierAnn  = "Ann: 0 2 so then, 4 6 we left, 8 9 at once"
+	tierBob  = "Bob: 1 3 oh no"
+	tierGaze = "blik: 0 1 g, 1 2 x, 2 3 g, 3 4 x, 4 5 g, 5 6 x, 6 7 g, 7 8 x"
+)
+
+func TestTierGuesses(t *testing.T) {
+	for _, c := range []struct {
+		want  string
+		tiers []string
+	}{
+		{"[Ann:3 Bob:1]", []string{tierAnn, tierBob, "AnnTranslation: 0 2 also dann", "Comments: 0 9 a door", "Overtalk labels: 1 2 backchannel"}},
+		{"[Ann:3 Bob:1] words [Ann:2]", []string{"Ann - words: 0 1 so, 1 1.2 sp, 1.2 2 then", tierAnn, "Ann - phones: 0 1 s", tierBob}},
+		{"[Ann:3 Bob:1] words [Bob:2]", []string{tierAnn, "Bob - words: 1 2 oh, 2 2.1 sil, 2.1 3 no"}},
+		{"[words:2] words [words:3]", []string{"words: 0 1 so, 1 2 then, 2 4 sil, 4 5 we", "phones: 0 1 s"}},
+		{"[ORT-MAU:1] words [ORT-MAU:1]", []string{"ORT-MAU: 0 1 so, 1 2 <p:>", "KAN-MAU: 0 1 z o:", "MAU: 0 .5 z"}},
+		{"[Ann:3 Bob:1]", []string{tierAnn, tierBob, "words: 0 1 so"}},
+		{"[Ann:3] unclear", []string{tierAnn, tierGaze}},
+		{"[Ann:3] unclear", []string{tierAnn, "Deutsch: 0 2 also dann, 4 6 wir gingen, 8 9 sofort"}},
+		{"[Ann:3] unclear", []string{tierAnn, "events: 1 2 a door"}},
+		{"[Ann:3 Phone:1] unclear", []string{tierAnn, "Phone: 1 2 who is it"}},
+		{"[Ann:3 Bob:8] unclear", []string{tierAnn, "Bob: 1 2 mm, 3 4 mm, 5 6 mm, 7 8 mm, 9 10 mm, 11 12 ja, 13 14 mm, 15 16 mm"}},
+		{"[Bob:1 Bob (2):1 tier 3:1]", []string{tierBob, "Bob: 2 4 yes", ": 3 5 well"}},
+		{`no tier is taken for speech; the tiers are "blik", "notes"; name those that are speech with --tiers`, []string{tierGaze, "notes: 0 1 hm"}},
+	} {
+		if got := tierOutcome(transcript.Parse("a.TextGrid", []byte(tierGrid(c.tiers...)), transcript.TierChoice{})); got != c.want {
+			t.Errorf("%q\n got %s\nwant %s", c.tiers, got, c.want)
+		}
+	}
+}
+
+func TestTierChoiceWins(t *testing.T) {
+	grid := []byte(tierGrid(tierAnn, "Ann words: 0 1 so", tierBob, tierGaze, "overtalk: 1 2 other"))
+	for want, choice := range map[string]transcript.TierChoice{
+		"[Ann:3 Bob:1] words [Ann:1]":         {Speech: []string{"ann", "BOB"}, Other: []string{"blik"}},
+		"[Bob:1 blik:8]":                      {Speech: []string{"Bob", "blik", "overtalk"}, Only: true},
+		"[Bob:1] unclear":                     {Other: []string{"Ann"}},
+		"[Ann:1] words [Ann:1]":               {Speech: []string{"Ann words"}, Only: true},
+		"[Ann:3 Bob:1] words [Ann:1] unclear": {Speech: []string{"in another file"}, Only: true},
+	} {
+		if got := tierOutcome(transcript.Parse("a.TextGrid", grid, choice)); got != want {
+			t.Errorf("%+v\n got %s\nwant %s", choice, got, want)
+		}
+	}
+}
+
+func TestTierChecklist(t *testing.T) {
+	named, err := transcript.Parse("a.TextGrid", []byte(tierGrid(tierAnn, "Ann words: 0 1 so", "notes: 0 1 hm")), transcript.TierChoice{})
+	want := []transcript.Tier{{Name: "Ann", Count: 3, Sample: "so then | we left | at once", Speech: true}, {Name: "notes", Count: 1, Sample: "hm"}}
+	if err != nil || !reflect.DeepEqual(named[0].Tiers, want) {
+		t.Errorf("got %+v, %v", named, err)
+	}
+}
+
+func tierExpectErrors(t *testing.T, name string, cases map[string]string) {
+	t.Helper()
+	for text, want := range cases {
+		if _, err := transcript.Parse(name, []byte(text), transcript.TierChoice{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.300q\n got %v\nwant %s", text, err, want)
+		}
+	}
+}
+
+func tierFuzz(f *testing.F, name string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		named, _ := transcript.Parse(name, data, transcript.TierChoice{})
+		for _, n := range named {
+			for _, u := range n.Conversation.Utterances {
+				if u.Start < 0 || u.End < u.Start || u.Speaker == "" || strings.ContainsAny(u.Speaker+u.Text, "\x1b\n") {
+					t.Errorf("%+v", u)
+				}
+			}
+		}
+	})
+}
+
+func tierBenchmark(b *testing.B, name string, write func(utterances int) string) {
+	for _, times := range []int{1, 10} {
+		data := []byte(write(2000 * times))
+		b.Run(fmt.Sprint(times, "x"), func(b *testing.B) {
+			b.SetBytes(int64(len(data)))
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, err := transcript.Parse(name, data, transcript.TierChoice{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
