@@ -101,7 +101,7 @@ func TestSoundIsReadWithoutACache(t *testing.T) {
 	cacheIn(t, save(t, nil))
 	for _, path := range []string{encoded(t, "a.aiff", ""), encoded(t, "a.mp3", "")} {
 		check(t, audio.File(path).Prepare(t.Context(), nil))
-		matchWholeDecode(t, path, threeSteps)
+		matchWholeDecode(t, path, lossyTolerance)
 	}
 }
 
