@@ -80,7 +80,16 @@ func (t Theme) Speaker(speaker string, speakers []string) lipgloss.Style {
 	if _, ok := palette[strings.ToLower(speaker)]; ok {
 		return t.Colour(strings.ToLower(speaker))
 	}
-	return t.Colour(speakerColours[max(0, slices.Index(speakers, speaker))%len(speakerColours)])
+	free, place := slices.Clone(speakerColours), 0
+	own := slices.Index(speakers, speaker)
+	for i, other := range speakers {
+		if _, named := palette[strings.ToLower(other)]; named && len(free) > 1 {
+			free = slices.DeleteFunc(free, func(colour string) bool { return strings.EqualFold(colour, other) })
+		} else if i < own {
+			place++
+		}
+	}
+	return t.Colour(free[place%len(free)])
 }
 
 // ChosenBackground lets a user overrule what the terminal reports.

@@ -19,7 +19,8 @@ const (
 
 // Load reads the corpus on all cores. If that takes a while, partial (which may be nil) is called
 // now and then, on the caller's goroutine, with what has been read so far. A conversation keeps its
-// pointer from one snapshot to the next, and a partial snapshot leaves doubtful pairings open.
+// pointer from one snapshot to the next, and a partial snapshot leaves doubtful pairings open:
+// only audio that proves unreadable is ever withdrawn.
 func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, error) {
 	due := time.Now().Add(firstReport)
 	files, err := list(ctx, opts)

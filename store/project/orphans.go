@@ -63,6 +63,11 @@ func (p *Project) Work(o Orphan) string {
 // Likeliest is where to start looking for an orphan's utterance.
 func (p *Project) Likeliest(o Orphan) (r *Recording, index int) {
 	r = p.Recordings[max(0, slices.IndexFunc(p.Recordings, func(r *Recording) bool { return r.Name == o.Recording }))]
+	for _, t := range p.history.threads { // the file may have another name by now
+		if t.item != nil && t.subject().Revision == o.Revision {
+			r = t.item.Recording
+		}
+	}
 	utterances := r.Conversation.Utterances
 	distance := func(i int) time.Duration {
 		d := (utterances[i].Start - o.Span().Start).Abs()

@@ -104,6 +104,9 @@ func (p *Project) Warnings() []string {
 	if err := p.damage(); err != nil {
 		warnings = append(warnings, err.Error())
 	}
+	if n := len(p.Orphans()); n > 0 {
+		warnings = append(warnings, fmt.Sprintf("%s: labelled, but no longer found in the transcripts. Press O in the review screen to resolve", overlap.Count(n, "orphan")))
+	}
 	if p.torn {
 		warnings = append(warnings, fmt.Sprintf("the journal's last line was cut short and never saved; the next label moves it to %s",
 			filepath.Base(p.journal.TornPath())))
@@ -119,9 +122,6 @@ func (p *Project) Warnings() []string {
 	}
 	for _, set := range p.UnclearTiers() {
 		warnings = append(warnings, set.warning())
-	}
-	if n := len(p.Orphans()); n > 0 {
-		warnings = append(warnings, fmt.Sprintf("%s: labelled, but no longer found in the transcripts. Press O in the review screen to resolve", overlap.Count(n, "orphan")))
 	}
 	return warnings
 }

@@ -15,7 +15,7 @@ type columns struct {
 func (a *app) columnsFor(width int) columns {
 	c := columns{app: a, clock: len("00:00.0"), speaker: 8, label: len("label")}
 	for _, label := range a.project.Scheme.Offered() {
-		c.label = max(c.label, min(width/4, tui.Width(label.Name)))
+		c.label = max(c.label, min(width*3/10, tui.Width(label.Name)))
 	}
 	if item := a.queue.Current(); item != nil {
 		c.clock = len(overlap.Clock(item.Conversation.End))

@@ -45,23 +45,23 @@ func (a *app) statusLines(width int) []string {
 	if s.failure != "" {
 		return wrapStyled("✗ "+s.failure, width, statusRows, t.Error)
 	}
-	var lines []string
+	var note, warnings, sound []string
 	if s.note != "" {
-		lines = append(lines, t.Muted.Render(s.note))
+		note = []string{t.Muted.Render(s.note)}
 	}
 	reviewing := a.top() == screen(a.review)
-	if reviewing && len(s.warnings) > 0 && !s.read {
-		lines = append(lines, a.alert(s.warnings[0], len(s.warnings)-1, width))
-	}
 	if silence := a.ear.silence(); silence != "" && reviewing && a.review.item() != nil {
-		lines = append(lines, a.alert(silence, 0, width))
+		sound = []string{a.alert(silence, 0, width)}
 	} else if silence != "" && !reviewing && a.ear.previewed {
-		lines = append(lines, t.Warning.Render("⚠ "+silence))
+		sound = []string{t.Warning.Render("⚠ " + silence)}
 	}
-	if len(lines) > statusRows { // the note is the answer to the last key
-		lines = slices.Delete(lines, 1, 2)
+	if reviewing && !s.read {
+		shown := min(len(s.warnings), statusRows-len(note)-len(sound))
+		for i, warning := range s.warnings[:shown] {
+			warnings = append(warnings, a.alert(warning, (i+1)/shown*(len(s.warnings)-shown), width))
+		}
 	}
-	lines = append(make([]string, statusRows), lines...)
+	lines := slices.Concat(make([]string, statusRows), note, warnings, sound)
 	return lines[len(lines)-statusRows:]
 }
 
