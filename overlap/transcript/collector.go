@@ -30,12 +30,11 @@ type draft struct {
 // add takes an utterance of the recording id. Its times may be finer than a millisecond.
 func (c *collector) add(id string, u overlap.Utterance) error {
 	u.Speaker, u.Text = c.speaker(u.Speaker), strings.TrimSpace(overlap.Printable(u.Text))
-	switch {
-	case u.Speaker == "":
+	if u.Speaker == "" {
 		return errors.New("the speaker is missing; fill it in")
-	case u.End < u.Start:
-		return fmt.Errorf("the utterance ends at %s, before its start at %s; correct the times",
-			overlap.Clock(u.End), overlap.Clock(u.Start))
+	}
+	if err := checkOrder(u.Span); err != nil {
+		return err
 	}
 	for i := range u.Words {
 		word := &u.Words[i]
@@ -107,4 +106,13 @@ func (c *collector) conversations() []Named {
 		named[i] = Named{Name: d.name, Conversation: overlap.NewConversation(d.utterances), Media: c.media, Tiers: c.tiers, TiersUnclear: c.tiersUnclear}
 	}
 	return named
+}
+
+// checkOrder refuses a span that runs backwards, while its line is still known.
+func checkOrder(span overlap.Span) error {
+	if span.End < span.Start {
+		return fmt.Errorf("the utterance ends at %s, before its start at %s; correct the times",
+			overlap.Clock(span.End), overlap.Clock(span.Start))
+	}
+	return nil
 }

@@ -15,37 +15,43 @@ const (
 	separators     = "\t,;| "
 	maxTitleRows   = 50       // that hold something, above the header
 	maxHeaderBytes = 64 << 10 // a longer line is not looked into
+	mostColumns    = 2000
 	absent         = -1
 )
 
 // The usual names of each column, the surest first, with nothing but their letters.
 var (
-	speakerNames   = []string{"speaker", "speakername", "speakerid", "speakerlabel", "participant", "participantid", "talker", "spk", "spkr", "who", "tier", "name"}
-	startNames     = []string{"start", "begin", "onset", "segmentonset", "tmin", "xmin", "from"}
-	endNames       = []string{"end", "stop", "offset", "segmentoffset", "finish", "tmax", "xmax", "to"}
+	speakerNames   = []string{"speaker", "speakername", "speakerid", "speakerlabel", "participant", "participantid", "talker", "spk", "spkr", "who", "name"}
+	tierNames      = []string{"tier", "tiername", "tierid"}
+	startNames     = []string{"start", "begin", "onset", "segmentonset", "segmentstart", "tmin", "xmin", "from"}
+	endNames       = []string{"end", "stop", "offset", "segmentoffset", "segmentend", "finish", "tmax", "xmax", "to"}
 	durationNames  = []string{"duration", "dur", "length"}
-	textNames      = []string{"sentence", "text", "transcript", "transcription", "utterance", "words", "speech", "content", "annotation"}
-	recordingNames = []string{"recording", "recordingid", "recordingfilename", "meeting", "meetingid", "conversation", "conversationid"}
+	textNames      = []string{"sentence", "text", "transcript", "transcription", "utterance", "orthography", "words", "speech", "content", "annotation"}
+	recordingNames = []string{"recording", "recordingid", "recordingfilename", "meeting", "meetingid", "conversation", "conversationid", "sessionname", "sessionid"}
 
-	timeName = regexp.MustCompile(`^(?:time)?(.+?)(?:time|timestamp)?(?:in)?(?:(ms|msec|millis|milliseconds)|(s|sec|secs|seconds|ssmsec)|(?:h+)?mmss[a-z]*)?$`)
-	timedRow = regexp.MustCompile(`\d[:.]\d+"?[\t,;| ]+"?\d+[:.]\d`)
+	timeSuffix = regexp.MustCompile(`^(?:time|timestamp)?(?:in)?(?:(ms|msec|millis|milliseconds)|(s|sec|secs|seconds|ssmsec)|(?:h+)?mmss[a-z]*)?$`)
+	timedRow   = regexp.MustCompile(`\d[:.]\d+"?[\t,;| ]+"?\d+[:.]\d`)
 )
 
-// A header says which column holds what.
+// A header says which column holds what. A table that sets its tiers side by side has one for each.
 type header struct {
-	speaker, text, recording int
-	start, end               timeColumn
-	endIsDuration            bool
-	titles                   []string
+	speaker, text, recording, tier int
+	tierName                       string // where the tier is not in a cell
+	start, end                     timeColumn
+	endIsDuration                  bool
+	words                          bool // each row is a single word
+	needsText                      bool // a row with no text belongs to another tier
+	titles                         []string
 }
 
 type timeColumn struct {
 	index int
 	unit  time.Duration // of a bare number; 0 if the title does not say
+	half  int           // 1 or 2 where one cell holds both times, as in Phon's 000:01.200-000:03.500
 }
 
 // findHeader tries each separator on each of the first lines, and gives the rows under the one that fits.
-func findHeader(text string) (header, *rows, error) {
+func findHeader(text string) ([]header, *rows, error) {
 	problem := notTranscript("no header names the columns speaker, start and end")
 	number, titles, passed := 0, 0, 0
 	for line := range strings.Lines(text) {
@@ -59,10 +65,13 @@ func findHeader(text string) (header, *rows, error) {
 		for _, separator := range []byte(separators) {
 			row := rows{rest: line, separator: separator}
 			row.next()
-			h, err := readHeader(row.cells[:row.width()], separator)
+			if h, ok := elanRow(row.cells); ok && separator != ' ' {
+				return []header{h}, rowsFromFirstDigit(text, separator), nil
+			}
+			headers, err := readHeader(row.cells[:row.width()], separator)
 			switch {
 			case err == nil:
-				return h, &rows{rest: text[passed:], separator: separator, lines: number}, nil
+				return headers, &rows{rest: text[passed:], separator: separator, lines: number}, nil
 			case !errors.Is(err, ErrNotTranscript):
 				problem = atLine(number, err)
 			}
@@ -71,49 +80,63 @@ func findHeader(text string) (header, *rows, error) {
 			problem = atLine(number, errors.New("the table has no header; add one that names the columns speaker, start, end and text"))
 		}
 	}
-	return header{}, nil, problem
+	return nil, nil, problem
 }
 
-func readHeader(titles []string, separator byte) (header, error) {
+func readHeader(titles []string, separator byte) ([]header, error) {
 	const mostSpacedColumns = 6 // any more, and the line is a sentence
-	if len(titles) < 3 || separator == ' ' && len(titles) > mostSpacedColumns {
-		return header{}, ErrNotTranscript
+	if len(titles) < 2 || len(titles) > mostColumns || separator == ' ' && len(titles) > mostSpacedColumns {
+		return nil, ErrNotTranscript
 	}
 	names := make([]string, len(titles))
 	for i, title := range titles {
 		names[i] = letters(title)
 	}
+	h := usualColumns(titles, names)
+	if tiers := append(elanTierColumns(h, names), datavyuColumns(titles)...); len(tiers) > 0 && separator != ' ' {
+		return tiers, nil
+	}
+	if err := h.checkComplete(names, separator); err != nil {
+		return nil, err
+	}
+	for _, i := range []int{h.speaker, h.start.index, h.end.index, h.text} {
+		if i != absent && slices.Contains(names[i+1:], names[i]) {
+			return nil, fmt.Errorf("two columns are called %.40q; rename the one that is not meant", titles[i])
+		}
+	}
+	return []header{h}, nil
+}
+
+func usualColumns(titles, names []string) header {
 	h := header{
-		speaker: column(names, speakerNames), text: column(names, textNames), recording: column(names, recordingNames),
-		start: findTime(names, startNames), end: findTime(names, endNames), titles: titles,
+		speaker: column(names, speakerNames), tier: column(names, tierNames), text: column(names, textNames),
+		recording: column(names, recordingNames), start: findTime(names, startNames), end: findTime(names, endNames), titles: titles,
 	}
 	if h.end.index == absent {
 		h.end, h.endIsDuration = findTime(names, durationNames), true
 	}
-	if err := h.checkComplete(names, separator); err != nil {
-		return h, err
+	if both := slices.Index(names, "segment"); both != absent && h.start.index == absent && slices.Contains(names, "orthography") {
+		h.start, h.end, h.endIsDuration = timeColumn{index: both, half: 1}, timeColumn{index: both, half: 2}, false
 	}
-	for _, i := range []int{h.speaker, h.start.index, h.end.index, h.text} {
-		if i != absent && slices.Contains(names[i+1:], names[i]) {
-			return h, fmt.Errorf("two columns are called %.40q; rename the one that is not meant", titles[i])
-		}
+	if word := slices.Index(names, "word"); word != absent && (h.text == absent || names[h.text] == "utterance" || names[h.text] == "sentence") {
+		h.text, h.words = word, true // beside a word, those two say which it belongs to
 	}
-	return h, nil
+	return h
 }
 
 // checkComplete tells a transcript that lacks a column from a table of something else.
 func (h header) checkComplete(names []string, separator byte) error {
 	lacking := 0
 	var name string
-	for i, index := range []int{h.speaker, h.start.index, h.end.index} {
+	for i, index := range []int{max(h.speaker, h.tier), h.start.index, h.end.index} {
 		if index == absent {
 			lacking, name = lacking+1, []string{"speaker", "start", "end"}[i]
 		}
 	}
 	switch {
-	case lacking == 1 && h.text != absent && separator != ' ':
+	case lacking == 1 && h.text != absent && !h.words && separator != ' ':
 		return fmt.Errorf("the header has no %s column; add one, or give it that name", name)
-	case lacking > 0, h.text == absent && (names[h.speaker] == "name" || slices.Contains(names, "word")):
+	case lacking > 0, h.text == absent && h.tier == absent && names[h.speaker] == "name":
 		return ErrNotTranscript
 	}
 	return nil
@@ -155,15 +178,16 @@ func column(names, usual []string) int {
 func findTime(names, usual []string) timeColumn {
 	for _, want := range usual {
 		for i, name := range names {
-			if !strings.Contains(name, want) {
+			suffix, ok := strings.CutPrefix(strings.TrimPrefix(name, "time"), want)
+			if !ok {
 				continue
 			}
-			switch parts := timeName.FindStringSubmatch(name); {
-			case parts[1] != want:
+			switch parts := timeSuffix.FindStringSubmatch(suffix); {
+			case parts == nil:
+			case parts[1] != "":
+				return timeColumn{index: i, unit: time.Millisecond}
 			case parts[2] != "":
-				return timeColumn{i, time.Millisecond}
-			case parts[3] != "":
-				return timeColumn{i, time.Second}
+				return timeColumn{index: i, unit: time.Second}
 			default:
 				return timeColumn{index: i}
 			}

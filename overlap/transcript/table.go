@@ -17,41 +17,71 @@ import (
 type table struct{}
 
 func (table) read(text string, out *collector) error {
-	h, row, err := findHeader(text)
+	headers, row, err := findHeader(text)
 	if err != nil {
 		return err
 	}
+	h := &headers[0]
 	if row.separator == ' ' && h.text == len(h.titles)-1 {
 		row.openColumn = h.text
 	}
 	h.readUnitsRow(row)
 	out.expectLines(row.rest)
-	survey := timeSurvey{header: h}
+	body := tableBody{out: out, survey: timeSurvey{header: *h}}
 	for row.next() {
 		if len(row.raw) > maxLineBytes {
 			return atLine(row.line, errLongLine)
 		}
-		if h.isFiller(row) {
-			continue
-		}
-		u, err := h.utterance(row)
-		if err == nil {
-			err = cmp.Or(out.add(row.at(h.recording), u), survey.note(row, u))
-		}
-		if err != nil {
-			return atLine(row.line, err)
+		for i := range headers {
+			if err := body.take(&headers[i], row); err != nil {
+				return atLine(row.line, err)
+			}
 		}
 	}
-	if len(out.drafts) == 1 {
-		out.drafts[0].name = ""
+	return body.finish()
+}
+
+// A tableBody takes in the rows under a header. It holds back those of tiers, which may not be speech.
+type tableBody struct {
+	out    *collector
+	survey timeSurvey
+	tiers  tableTiers
+}
+
+func (b *tableBody) take(h *header, row *rows) error {
+	if h.isFiller(row) {
+		return nil
 	}
-	return survey.settle(out)
+	u, err := h.utterance(row)
+	if err != nil {
+		return err
+	}
+	if tier := cmp.Or(h.tierName, row.at(h.tier)); tier != "" {
+		err = cmp.Or(checkOrder(u.Span), b.tiers.add(row.at(h.recording), tier, u, row.line))
+	} else {
+		err = b.out.add(row.at(h.recording), u)
+	}
+	return cmp.Or(err, b.survey.note(row, u))
+}
+
+func (b *tableBody) finish() error {
+	if err := cmp.Or(b.tiers.addSpeech(b.out), b.survey.settle(b.out)); err != nil {
+		return err
+	}
+	if b.survey.header.words {
+		b.out.joinWordRows()
+	}
+	b.out.forgetLoneID()
+	return nil
 }
 
 // isFiller reports whether a row is no utterance: empty, a note, a total, or the header over again.
-func (h header) isFiller(row *rows) bool {
+func (h *header) isFiller(row *rows) bool {
 	start, end := row.at(h.start.index), row.at(h.end.index)
-	if speaker := row.at(h.speaker); row.at(h.text) == "" && (strings.EqualFold(speaker, "total") || strings.EqualFold(speaker, "sum")) {
+	if h.tierName != "" && (start == "" && end == "" || h.needsText && row.at(h.text) == "") {
+		return true
+	}
+	if speaker := cmp.Or(row.at(h.speaker), row.at(h.tier)); row.at(h.text) == "" && (strings.EqualFold(speaker, "total") || strings.EqualFold(speaker, "sum")) {
 		return true
 	}
 	if start != "" && end != "" {
@@ -66,7 +96,7 @@ func (h header) isFiller(row *rows) bool {
 	return filled == 0 || filled == 1 && !timedRow.MatchString(row.raw)
 }
 
-func (h header) utterance(row *rows) (u overlap.Utterance, err error) {
+func (h *header) utterance(row *rows) (u overlap.Utterance, err error) {
 	if u.Text, err = h.textOf(row); err != nil {
 		return u, err
 	}
@@ -75,16 +105,23 @@ func (h header) utterance(row *rows) (u overlap.Utterance, err error) {
 	}
 	if u.End, err = h.end.parse(row); h.endIsDuration {
 		u.End += u.Start
+	} else if h.tierName != "" && u.End == 0 {
+		u.End = u.Start // Datavyu's offset, until it is set
 	}
 	u.Speaker = speakerOf(row.at(h.speaker))
 	return u, err
 }
 
 func (c timeColumn) parse(row *rows) (time.Duration, error) {
-	return ParseTime(row.at(c.index), cmp.Or(c.unit, time.Second))
+	cell := row.at(c.index)
+	if c.half > 0 {
+		start, end, _ := strings.Cut(cell, "-")
+		cell = strings.Trim([]string{start, end}[c.half-1], " •")
+	}
+	return ParseTime(cell, cmp.Or(c.unit, time.Second))
 }
 
-func (h header) textOf(row *rows) (string, error) {
+func (h *header) textOf(row *rows) (string, error) {
 	text := row.at(h.text)
 	if width := row.width(); width > len(h.titles) {
 		return "", fmt.Errorf("the row has %d cells but the header has %d; name every column, and put quotes around a cell that holds %q",

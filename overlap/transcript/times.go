@@ -19,6 +19,9 @@ var (
 	// A spreadsheet holds a time as a moment of its day zero, and may write that date out.
 	dayZero    = regexp.MustCompile(`^((1899|1900|1904|1970)[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](1899|1900|1904|1970)|0 days)[ T]+`)
 	twelveHour = regexp.MustCompile(`(?i)^(\d\d?)(:\d\d:[\d.,]+)[\s\pZ]*([ap])\.?m\.?$`)
+	// Datavyu writes 00:01:23:500. Two digits in the last place would be frames, at an unknown rate.
+	colonMillis = regexp.MustCompile(`^(\d+:\d\d:\d\d):(\d{3})$`)
+	frames      = regexp.MustCompile(`^\d+:\d\d:\d\d[:;]\d\d$`)
 	// In 1,234.5 or 1.234.567 the first mark can only set thousands apart.
 	grouped = regexp.MustCompile(`^\d{1,3}((,\d{3})+\.\d+|(\.\d{3})+,\d+|([,.]\d{3}){2,}|([\pZ'’]\d{3})+([.,]\d+)?)$`)
 	// Whereas 1,234 is a fraction in one country and thousands in the next.
@@ -37,6 +40,8 @@ func ParseTime(cell string, unit time.Duration) (time.Duration, error) {
 	switch {
 	case cell == "":
 		return 0, errors.New("a time is missing; fill it in or delete the row")
+	case !ok && frames.MatchString(cell):
+		return 0, fmt.Errorf("%q counts frames, at a rate that the file does not give; export the times in seconds", cell)
 	case !ok || t < 0 || t > maxTime:
 		return 0, fmt.Errorf("%.40q is not a time in a recording; write seconds (83.5) or a clock time (01:23.5)", cell)
 	}
@@ -71,7 +76,9 @@ func parseNumber(cell string, unit time.Duration) (time.Duration, bool) {
 // parseDressed reads a time in what spreadsheets and typists put around one.
 func parseDressed(cell string, unit time.Duration) (time.Duration, bool) {
 	cell = dayZero.ReplaceAllString(strings.Trim(norm.NFKC.String(cell), `'="[]() `), "")
-	if parts := twelveHour.FindStringSubmatch(cell); parts != nil {
+	if parts := colonMillis.FindStringSubmatch(cell); parts != nil {
+		cell = parts[1] + "." + parts[2]
+	} else if parts := twelveHour.FindStringSubmatch(cell); parts != nil {
 		hour, _ := strconv.Atoi(parts[1])
 		if hour %= 12; strings.EqualFold(parts[3], "p") {
 			hour += 12

@@ -118,7 +118,7 @@ func TestBrokenTranscriptsNameLineAndCause(t *testing.T) {
 func TestOtherFilesAreNotTranscripts(t *testing.T) {
 	for _, text := range []string{
 		"", "speaker,start,end,text\n", "Each row has the speaker and the start and end of what was said.\n",
-		"Participant,Age,Score\n1,20,3\n", "name,start,end\nholiday,2020-01-01,2020-01-05\n", "speaker,start,end,word\nA,1,2,so\n",
+		"Participant,Age,Score\n1,20,3\n", "name,start,end\nholiday,2020-01-01,2020-01-05\n", "start,end,word\n1,2,so\n",
 	} {
 		if _, err := transcript.Parse("a.txt", []byte(text), transcript.TierChoice{}); !errors.Is(err, transcript.ErrNotTranscript) {
 			t.Errorf("%q: got %v", text, err)

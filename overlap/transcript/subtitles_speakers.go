@@ -1,0 +1,159 @@
+package transcript
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// splitVoices divides each cue at its <v Name> tags, and reports whether the file has any.
+func splitVoices(cues []cue) (found bool) {
+	for i := range cues {
+		var turns []cueTurn
+		for rest, speaker := cues[i].turns[0].text, ""; rest != ""; {
+			text, next, after := cutVoiceTag(rest)
+			if last := len(turns) - 1; last >= 0 && (speaker == "" || speaker == turns[last].speaker) && len(turns[last].text) < maxHeaderBytes {
+				turns[last].text += text
+			} else if strings.TrimSpace(text) != "" {
+				turns = append(turns, cueTurn{speaker, text})
+			}
+			rest, speaker, found = after, next, found || next != ""
+		}
+		cues[i].turns = turns
+	}
+	return found
+}
+
+// cutVoiceTag cuts around the first tag that opens or closes a voice. A voice with no name goes by its class.
+func cutVoiceTag(text string) (before, speaker, after string) {
+	for at := 0; ; {
+		length := strings.IndexByte(text[at:], '>')
+		if length < 0 {
+			return text, "", ""
+		}
+		end := at + length
+		if open := strings.LastIndexByte(text[at:end], '<'); open >= 0 {
+			before, after = text[:at+open], text[end+1:]
+			switch tag := text[at+open+1 : end]; {
+			case strings.EqualFold(tag, "/v"), strings.EqualFold(tag, "v"):
+				return before, "", after
+			case len(tag) > 1 && (tag[0] == 'v' || tag[0] == 'V') && strings.IndexByte(". \t\n", tag[1]) >= 0:
+				classes, name := tag[1:], ""
+				if gap := strings.IndexAny(classes, " \t\n"); gap >= 0 {
+					classes, name = classes[:gap], strings.TrimSpace(classes[gap:])
+				}
+				return before, cmp.Or(name, strings.TrimPrefix(classes, ".")), after
+			}
+		}
+		at = end + 1
+	}
+}
+
+// splitPrefixes divides each cue at the lines that open with a speaker's name.
+func splitPrefixes(cues []cue) {
+	census := takePrefixCensus(cues)
+	for i := range cues {
+		var turns []cueTurn
+		for _, whole := range cues[i].turns {
+			speaker, from, at := "", 0, 0
+			for line := range strings.Lines(whole.text) {
+				if name, said := cutSpeakerPrefix(line); census.isSpeaker(name, at == 0) {
+					if at > 0 {
+						turns = append(turns, cueTurn{speaker, whole.text[from:at]})
+					}
+					speaker, from = name, at+len(line)-len(said)
+				}
+				at += len(line)
+			}
+			turns = append(turns, cueTurn{speaker, whole.text[from:]})
+		}
+		cues[i].turns = turns
+	}
+}
+
+// cuePhrases open a sentence with a colon, and are no one's name.
+var cuePhrases = strings.Fields(`note notes nb n.b. ps p.s. warning caution important remember reminder tip hint example update edit
+	summary conclusion step chapter part source subtitles translation first second third next finally also again so ok okay yes no
+	well look listen one two three fact problem reason result http https`)
+
+// cutSpeakerPrefix cuts `Name: text`, `- Name: text`, `[Name]: text` and `[SPEAKER_00] text`, where the name may be one.
+func cutSpeakerPrefix(line string) (name, said string) {
+	const longestName = 80
+	line = strings.TrimLeft(strings.TrimPrefix(line, "&gt;&gt;"), "->– ")
+	name, said, found := strings.Cut(line, ":")
+	if label, rest, closed := strings.Cut(line, "]"); closed && strings.HasPrefix(strings.ToLower(label), "[speaker") {
+		return label[1:], strings.TrimPrefix(rest, ":")
+	}
+	if !found {
+		name, said, found = strings.Cut(line, "：")
+	} else if next, _ := utf8.DecodeRuneInString(said); unicode.IsDigit(next) || next == '/' {
+		return "", "" // 10:30, or an address
+	}
+	if name = strings.TrimSpace(name); strings.HasPrefix(name, "[") {
+		name = strings.Trim(name, "[]")
+	}
+	if !found || len(name) > longestName || strings.ContainsAny(name, "<?!") ||
+		slices.Contains(cuePhrases, strings.ToLower(strings.TrimRight(name, " 0123456789"))) {
+		return "", ""
+	}
+	return name, said
+}
+
+// A prefixCensus tells names from other words before a colon, by how the whole file uses them.
+type prefixCensus struct {
+	uses      map[string]int
+	mostCues  bool // open with a prefix, as in Zoom's files, where people call themselves anything
+	hasPeople bool // the first cue opens with a name, or some name comes again
+}
+
+func takePrefixCensus(cues []cue) prefixCensus {
+	census := prefixCensus{uses: map[string]int{}}
+	prefixed := 0
+	for i, c := range cues {
+		for _, whole := range c.turns {
+			opensCue := true
+			for line := range strings.Lines(whole.text) {
+				if name, _ := cutSpeakerPrefix(line); name != "" {
+					census.uses[name]++
+					census.hasPeople = census.hasPeople || (i == 0 || census.uses[name] > 1) && looksLikeName(name)
+					if opensCue {
+						prefixed++
+					}
+				}
+				opensCue = false
+			}
+		}
+	}
+	census.mostCues = prefixed > 1 && 3*prefixed > 2*len(cues)
+	return census
+}
+
+func (c prefixCensus) isSpeaker(name string, opensCue bool) bool {
+	switch {
+	case name == "":
+		return false
+	case c.mostCues && opensCue:
+		return true
+	case looksLikeName(name):
+		return c.hasPeople
+	}
+	return opensCue && c.uses[name] > 1 && !strings.Contains(name, " ")
+}
+
+// looksLikeName holds for "Ann", "Speaker 2" and "Ann van Dijk (she/her)", but not for "Here is why".
+func looksLikeName(name string) bool {
+	const mostWords = 4
+	name, _, _ = strings.Cut(name, "(")
+	words := strings.Fields(name)
+	if len(words) == 0 || len(words) > mostWords || !strings.ContainsFunc(name, unicode.IsLetter) {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(words[0])
+	last, _ := utf8.DecodeRuneInString(words[len(words)-1])
+	isLabel := strings.HasPrefix(name, "spk") || strings.HasPrefix(name, "speaker") && unicode.IsDigit(rune(name[len(name)-1]))
+	return isLabel || !unicode.IsLower(first) && !unicode.IsLower(last) && !slices.ContainsFunc(words, func(word string) bool {
+		return len(word) > len("van") && word == strings.ToLower(word) && unicode.IsLower(rune(word[0]))
+	})
+}
