@@ -27,11 +27,11 @@ var tierRoles = func() map[string]tierRole {
 		tierWords:  `word wrd ort token wort wörter woord woorden mot palabra`,
 		tierDoubtful: `default event noise sound background head hand face body action activity task topic context label tag type misc other extra
 			pos ft fte ge gl gn mb ps nt tr trans free lit english eng tone stress accent break pause silence overlap laughter smile
-			condition trial stimulus item phase section scene episode paragraph error language function backchannel vowel target`,
+			condition trial stimulus item phase section scene episode paragraph error language function backchannel vowel target lex tobi`,
 		tierPhones: `phone phon phn phoneme phonetic phonemic ipa sampa syllable syll syl mau kan mas`,
 		tierOther: `translation transl traduction traducción traduccion tradução übersetzung vertaling gloss glosses gls glosse morph morpheme lemma
 			comment commentaire comentario kommentar note remark title gesture gest gaze blink nod eyebrow posture
-			code coding sampling sample periodic random volubility xds vcm lex mwu prosody intonation pitch tobi`,
+			code coding sampling sample periodic random volubility xds vcm mwu prosody intonation pitch`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			roles[word] = role
@@ -47,8 +47,11 @@ var tierNamePart = regexp.MustCompile(`\p{Lu}+\p{Ll}*|\p{Ll}+|\pL+|\d+`)
 
 // tierNameRole splits a name such as "Ann - words" into its role and the rest, which says whose it is.
 func tierNameRole(name string) (role tierRole, owner string) {
-	if strings.EqualFold(name, "ORT-MAU") { // WebMAUS's words; its other tiers with MAU in their names are phones
+	switch strings.ToUpper(name) { // as WebMAUS names its words and their pronunciations
+	case "ORT-MAU":
 		return tierWords, ""
+	case "KAN-MAU", "KAS-MAU":
+		return tierOther, ""
 	}
 	owner = tierNamePart.ReplaceAllStringFunc(name, func(part string) string {
 		if r := tierRoles[strings.ToLower(part)]; r != tierPlain {

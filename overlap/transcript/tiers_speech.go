@@ -33,7 +33,7 @@ func newTierCandidate(tier RawTier) *tierCandidate {
 		c.Annotations[i].Text = printableCopy(c.Annotations[i].Text)
 	}
 	c.Annotations = slices.DeleteFunc(c.Annotations, func(a Annotation) bool {
-		return tierPause(a.Text) || c.role == tierWords && len(a.Text) <= 1 && strings.Contains("#+_", a.Text)
+		return tierPause(a.Text) || c.role == tierWords && slices.Contains([]string{"", "#", "+", "_"}, a.Text)
 	})
 	slices.SortStableFunc(c.Annotations, func(a, b Annotation) int { return cmp.Compare(a.Start, b.Start) })
 	return c
@@ -54,9 +54,10 @@ func (c *tierCandidate) guess(earlier tierStarts) (speech, unclear bool) {
 	switch {
 	case c.role == tierOther:
 		return false, false
+	case c.role == tierPhones && (tierStates(c.Annotations) || earlier.echoes(c)):
+		return false, false
 	case c.role == tierPhones: // or someone on the phone, or called Kan
-		phrases := tierPhrases(c.Annotations) && c.owner == "" && !strings.Contains(c.Name, "-") && !earlier.echoes(c)
-		return phrases, phrases || c.owner == "" && c.Participant != ""
+		return tierPhrases(c.Annotations), true
 	case c.role == tierDoubtful:
 		return strings.EqualFold(c.Name, "default") && !earlier.echoes(c), true
 	case c.coded || earlier.echoes(c):

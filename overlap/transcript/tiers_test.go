@@ -87,6 +87,7 @@ func TestTierGuesses(t *testing.T) {
 		{"[Ann:3] unclear", []string{tierAnn, tierGaze}},
 		{"[Ann:3] unclear", []string{tierAnn, "Deutsch: 0 2 also dann, 4 6 wir gingen, 8 9 sofort"}},
 		{"[Ann:3] unclear", []string{tierAnn, "events: 1 2 a door"}},
+		{"[Ann:3 Kan Lee:1] unclear", []string{tierAnn, "Kan Lee: 1 2 who is it"}},
 		{"[Ann:3 Phone:1] unclear", []string{tierAnn, "Phone: 1 2 who is it"}},
 		{"[Ann:3 Bob:8] unclear", []string{tierAnn, "Bob: 1 2 mm, 3 4 mm, 5 6 mm, 7 8 mm, 9 10 mm, 11 12 ja, 13 14 mm, 15 16 mm"}},
 		{"[Bob:1 Bob (2):1 tier 3:1]", []string{tierBob, "Bob: 2 4 yes", ": 3 5 well"}},
