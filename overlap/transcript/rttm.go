@@ -13,12 +13,13 @@ import (
 // rttm reads NIST's Rich Transcription Time Marked files, which diarizers write:
 //
 //	SPEAKER id channel start duration <NA> <NA> speaker <NA> [<NA>]
+//	LEXEME id channel start duration word kind speaker <NA> [<NA>]
 type rttm struct{}
 
 func (rttm) read(text string, out *collector) error {
 	out.expectLines(text)
 	var fields []string
-	number := 0
+	number, words := 0, rttmWords{}
 	for line := range strings.Lines(text) {
 		if number++; len(line) > maxLineBytes {
 			return atLine(number, errLongLine)
@@ -27,7 +28,9 @@ func (rttm) read(text string, out *collector) error {
 		if err := addRTTMRow(fields, out); err != nil {
 			return atLine(number, err)
 		}
+		words.add(fields)
 	}
+	words.attach(out)
 	return nil
 }
 

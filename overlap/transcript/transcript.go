@@ -47,10 +47,20 @@ type reader interface {
 
 // readers holds the formats, by lower-case extension.
 var readers = map[string]reader{
-	".rttm": rttm{},
-	".txt":  table{},
-	".csv":  table{},
-	".tsv":  table{},
+	".eaf":      eaf{},
+	".textgrid": textGrid{},
+	".rttm":     rttm{},
+	".stm":      stm{},
+	".cha":      chat{},
+	".trs":      trs{},
+	".its":      its{},
+	".txt":      table{},
+	".csv":      table{},
+	".tsv":      table{},
+	".vtt":      subtitles{},
+	".srt":      subtitles{},
+	".json":     jsonReader{},
+	".jsonl":    jsonReader{},
 }
 
 func readerFor(path string) reader { return readers[strings.ToLower(filepath.Ext(path))] }

@@ -1,0 +1,177 @@
+package transcript
+
+import (
+	"iter"
+	"strings"
+
+	"overtalk/overlap"
+)
+
+// chat reads TalkBank's CHAT files, which CLAN writes. A bullet holds the times of the words before it:
+//
+//	*CHI:	more juice . •1200_2500•
+//	%wor:	more •1200_1700• juice •1700_2500• .
+type chat struct{}
+
+// A chatTier is a header (@), an utterance (*) or a note on one (%), with its continuation lines.
+type chatTier struct {
+	line       int
+	name, body string
+}
+
+// A chatUtterance is open to its dependent tiers until the next utterance starts.
+type chatUtterance struct {
+	overlap.Utterance
+	line  int
+	timed bool
+	sound string // the file that an old-style bullet names
+}
+
+func (chat) read(text string, out *collector) error {
+	var timed []chatUtterance
+	var open chatUtterance
+	for tier := range chatTiers(text) {
+		if tier.name[0] == '*' && open.timed {
+			timed = append(timed, open)
+		}
+		if err := open.take(tier, out); err != nil {
+			return atLine(tier.line, err)
+		}
+	}
+	if open.timed {
+		timed = append(timed, open)
+	}
+	if len(timed) == 0 && open.line > 0 {
+		return notTranscript("its utterances have no time bullets; link them to the recording in CLAN")
+	}
+	return addChatUtterances(timed, out)
+}
+
+func (u *chatUtterance) take(tier chatTier, out *collector) (err error) {
+	switch name := strings.ToLower(tier.name); {
+	case len(tier.body) > maxLineBytes:
+		return errLongLine
+	case name == "@media":
+		out.media = chatMedia(tier.body)
+	case name[0] == '*':
+		*u = chatUtterance{line: tier.line}
+		u.Speaker = tier.name[1:]
+		return u.takeMainTier(tier.body)
+	case name == "%wor", name == "%xwor":
+		u.Words, err = chatWords(tier.body)
+	case (name == "%snd" || name == "%mov") && u.line > 0 && !u.timed:
+		var bullet chatBullet
+		bullet, err = parseChatBullet(strings.Trim(tier.body, chatBulletMarks+" \t\r\n"))
+		u.Span, u.sound, u.timed = bullet.Span, bullet.sound, bullet.timed
+	}
+	return err
+}
+
+// takeMainTier spans all the bullets, but for those at either end that time only a pause.
+func (u *chatUtterance) takeMainTier(body string) error {
+	var words strings.Builder
+	words.Grow(len(body))
+	said := false
+	err := eachChatBullet(body, func(before string, bullet chatBullet) {
+		words.WriteString(before)
+		words.WriteByte(' ')
+		pause := isChatPause(strings.TrimSpace(before))
+		switch {
+		case !bullet.timed, pause && said:
+		case !u.timed, !pause && !said:
+			u.Span, u.sound, u.timed, said = bullet.Span, bullet.sound, true, !pause
+		default:
+			u.Start, u.End = min(u.Start, bullet.Start), max(u.End, bullet.End)
+		}
+	})
+	u.Text = chatText(words.String())
+	return err
+}
+
+// chatWords reads a %wor tier, in which each bullet times the one word before it.
+func chatWords(body string) ([]overlap.Word, error) {
+	var words []overlap.Word
+	err := eachChatBullet(body, func(before string, bullet chatBullet) {
+		if text := chatText(before); bullet.timed && text != nonSpeechMark {
+			words = append(words, overlap.Word{Span: bullet.Span, Text: text[strings.LastIndexByte(text, ' ')+1:]})
+		}
+	})
+	return words, err
+}
+
+// addChatUtterances keeps apart the utterances of different sound files, whose times are unrelated.
+func addChatUtterances(utterances []chatUtterance, out *collector) error {
+	several := false
+	for _, u := range utterances {
+		several = several || u.sound != utterances[0].sound && u.sound != "" && utterances[0].sound != ""
+	}
+	if several {
+		out.media = nil
+	} else if out.media == nil && len(utterances) > 0 {
+		out.media = chatMedia(utterances[0].sound)
+	}
+	out.expected = len(utterances)
+	id := ""
+	for _, u := range utterances {
+		if several && u.sound != "" {
+			id = u.sound
+		}
+		if err := out.add(id, u.Utterance); err != nil {
+			return atLine(u.line, err)
+		}
+	}
+	return nil
+}
+
+// chatMedia reads "name, audio, unlinked", which some files write without the comma.
+func chatMedia(body string) []Media {
+	name, _, hasComma := strings.Cut(strings.TrimSpace(body), ",")
+	if at := strings.LastIndexAny(name, " \t"); !hasComma && at > 0 {
+		if kind := strings.ToLower(name[at+1:]); kind == "audio" || kind == "video" {
+			name = name[:at]
+		}
+	}
+	return mediaNamed(strings.Trim(name, "\" \t"))
+}
+
+// mediaNamed links to a file by a plain path, if there is one.
+func mediaNamed(path string) []Media {
+	if path = printableCopy(path); path == "" {
+		return nil
+	}
+	return []Media{{Path: strings.ReplaceAll(path, `\`, "/")}}
+}
+
+func chatTiers(text string) iter.Seq[chatTier] {
+	return func(yield func(chatTier) bool) {
+		var tier chatTier
+		number, at, bodyStart := 0, 0, 0
+		for line := range strings.Lines(text) {
+			number++
+			if name, rest, ok := cutChatTierName(line); ok {
+				if tier.body = text[bodyStart:at]; tier.line > 0 && !yield(tier) {
+					return
+				}
+				tier, bodyStart = chatTier{line: number, name: name}, at+len(line)-len(rest)
+			}
+			at += len(line)
+		}
+		if tier.body = text[bodyStart:]; tier.line > 0 {
+			yield(tier)
+		}
+	}
+}
+
+// cutChatTierName fails on a continuation line, which may itself begin with a sign such as *.
+func cutChatTierName(line string) (name, rest string, ok bool) {
+	line = strings.TrimPrefix(line, "\ufeff")
+	trimmed := strings.TrimLeft(line, " \t")
+	if trimmed == "" || !strings.ContainsRune("*%@", rune(trimmed[0])) {
+		return "", "", false
+	}
+	name, rest, hasColon := strings.Cut(trimmed, ":")
+	if !hasColon && name[0] == '*' {
+		name, rest, _ = strings.Cut(trimmed, "\t")
+	}
+	return strings.TrimSpace(name), rest, len(trimmed) == len(line) || strings.HasPrefix(rest, "\t")
+}

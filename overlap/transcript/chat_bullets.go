@@ -1,0 +1,65 @@
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"overtalk/overlap"
+)
+
+const chatBulletMarks = "\x15•"
+
+type chatBullet struct {
+	overlap.Span
+	timed bool // not so a link to a picture or a text
+	sound string
+}
+
+// eachChatBullet visits each bullet with the text before it, then the rest with an untimed bullet.
+func eachChatBullet(body string, visit func(before string, bullet chatBullet)) error {
+	mark := "\x15"
+	if !strings.Contains(body, mark) {
+		mark = "•"
+	}
+	for {
+		before, rest, opened := strings.Cut(body, mark)
+		inside, after, closed := strings.Cut(rest, mark)
+		if opened && !closed && mark == "\x15" {
+			return errors.New("a time bullet is not closed; set it again in CLAN")
+		}
+		if !closed {
+			visit(body, chatBullet{})
+			return nil
+		}
+		bullet, err := parseChatBullet(inside)
+		if err != nil {
+			return err
+		}
+		visit(before, bullet)
+		body = after
+	}
+}
+
+// parseChatBullet reads 1200_2500 and the older %snd:"tape"_1200_2500 and "tape" 1200 2500.
+// A final dash only tells CLAN how to play on.
+func parseChatBullet(inside string) (chatBullet, error) {
+	if strings.HasPrefix(inside, "%pic") || strings.HasPrefix(inside, "%txt") {
+		return chatBullet{}, nil
+	}
+	bullet, times := chatBullet{timed: true}, inside
+	if _, quoted, ok := strings.Cut(inside, `"`); ok {
+		bullet.sound, times, _ = strings.Cut(quoted, `"`)
+	}
+	times = strings.Trim(times, "_- \t\r\n")
+	at := strings.IndexAny(times, "_ \t")
+	start, startErr := strconv.ParseUint(times[:max(at, 0)], 10, 32)
+	end, endErr := strconv.ParseUint(strings.TrimSpace(times[at+1:]), 10, 32)
+	if startErr != nil || endErr != nil {
+		return bullet, fmt.Errorf("%.40q is not a time bullet; write its start and end in milliseconds, as in 1200_2500", inside)
+	}
+	// Published corpora have bullets that run backwards. Cut to an instant, one cannot hold the floor.
+	bullet.Start, bullet.End = overlap.Millis(int64(start)), overlap.Millis(int64(max(start, end)))
+	return bullet, nil
+}

@@ -1,0 +1,143 @@
+package transcript_test
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"overtalk/audio/testenv"
+	"overtalk/overlap"
+	"overtalk/overlap/transcript"
+)
+
+const chatSample = `@UTF8
+@Begin
+@Media:	tea time, audio, unlinked
+*MOT:	<do you> [/] do you want
+	more ? •100_2000•
+%mor:	v|want
+	qn|more
+%wor:	do •100_300• you •300_500• want more •900_2000• ?
+*CHI:	no bullet .
+%wor:	no •1_2•
+@Comment:	•5_6•
+*CHI:	(0.3) •1200_1500• &+ye yes •1500_1800•
+        please . •01900_2400-•
+	(1.0) •2400_3400•
+@End`
+
+func TestCHAT(t *testing.T) {
+	for _, text := range []string{chatSample, strings.ReplaceAll(chatSample, "•", "\x15"), strings.ReplaceAll(chatSample, "\n", "\r\n")} {
+		expect(t, "a.CHA", text, "MOT 100 2000 do you do you want more?|CHI 1500 2400 &+ye yes please.")
+		expectLinkedMedia(t, "a.cha", text, "tea time")
+	}
+	got, _ := transcript.Parse("a.cha", []byte(chatSample), transcript.TierChoice{})
+	if words := fmt.Sprint(got[0].Conversation.Utterances[0].Words, got[0].Conversation.Utterances[1].Words); words != "[{{100ms 300ms} do} {{300ms 500ms} you} {{900ms 2s} more}] []" {
+		t.Error(words)
+	}
+}
+
+func TestCHATOldBullets(t *testing.T) {
+	const old = "*A:\tone . •%snd:\"tape_1\"_10_20• •%pic:\"a.jpg\"•\n*B:\ttwo .\n%snd:\t\"tape_1\" 15 30\n"
+	expect(t, "a.cha", old, "A 10 20 one.|B 15 30 two.")
+	expectLinkedMedia(t, "a.cha", old, "tape_1")
+	expect(t, "a.cha", old+"*A:\tthree .\n%mov:\t•%mov:\"b\"_0_9•", "tape_1 A 10 20 one.|tape_1 B 15 30 two.|b A 0 9 three.")
+}
+
+func TestCHATText(t *testing.T) {
+	for body, want := range map[string]string{
+		"+< I gonna [: going to] 0is see a doggie@c +/.": "I gonna see a doggie +/.",
+		"⌈oh⌉ (.) <yes> [>] [* s:r] . [+ exc]":           "oh yes.",
+		"xxx [unclear] 007 .":                            "xxx [unclear] 007.",
+	} {
+		expect(t, "a.cha", "*A:\t"+body+" •1_2•", "A 1 2 "+want)
+	}
+	for body, noise := range map[string]bool{
+		"&=coughs .": true, "0 .": true, "0. [% points]": true, "0 [=! bangs table] .": true, "<&=laughs> [>] (0.5) .": true, "((laugh))": true,
+		"xxx .": false, "(      )": false, "no [=! cries] .": false, "&-uh .": false,
+	} {
+		got, err := transcript.Parse("a.cha", []byte("*A:\t"+body+" •1_2•"), transcript.TierChoice{})
+		if err != nil || overlap.OnlyNoise(got[0].Conversation.Utterances[0].Text) != noise {
+			t.Errorf("%q gave %q, %v", body, describe(got), err)
+		}
+	}
+}
+
+func TestBrokenCHAT(t *testing.T) {
+	expect(t, "a.cha", "@Begin\n*A:\tbackwards •9_2•", "A 9 9 backwards")
+	expectFault(t, "a.cha", "@Begin\n*A:\thi •1.5_2•", `line 2: "1.5_2" is not a time bullet`)
+	expectFault(t, "a.cha", "@Begin\n*A:\thi \x151_2", "line 2: a time bullet is not closed")
+	_, err := transcript.Parse("a.cha", []byte("*A:\thi ."), transcript.TierChoice{})
+	if !errors.Is(err, transcript.ErrNotTranscript) || !strings.Contains(err.Error(), "no time bullets") {
+		t.Error(err)
+	}
+}
+
+func TestRealCHAT(t *testing.T) {
+	for name, want := range map[string]int{"batchalign_test": 13, "cabnc_KB0RE000": 140, "cabnc_v01_KB0_1": 139, "labbcat_test": 147, "sktalk_file01": 13} {
+		if got := len(readFormatSample(t, name+".cha")[0].Conversation.Utterances); got != want {
+			t.Errorf("%s has %d utterances, want %d", name, got, want)
+		}
+	}
+	expectSpeakerCounts(t, "sktalk_file01.cha", map[string]int{"MS. A": 7, "BertramKIBBEL": 6})
+}
+
+func FuzzCHAT(f *testing.F) {
+	fuzz(f, "a.cha", chatSample, "*A:\t0 [=! x] a@b +/. \x15%snd:\"t\"_1_2\x15\n*B:\tb\n%snd:\t\"u\" 1 2")
+}
+
+func readFormatSample(t *testing.T, name string) []transcript.Named {
+	t.Helper()
+	got, err := transcript.ReadFile(testenv.Data(t, "formats/"+name), transcript.TierChoice{})
+	if err != nil {
+		t.Fatal(name, err)
+	}
+	return got
+}
+
+func expectSpeakerCounts(t *testing.T, name string, want map[string]int) {
+	t.Helper()
+	got := map[string]int{}
+	for _, c := range readFormatSample(t, name) {
+		for _, u := range c.Conversation.Utterances {
+			got[u.Speaker]++
+		}
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("%s: got %v, want %v", name, got, want)
+	}
+}
+
+func expectLinkedMedia(t *testing.T, name, text, want string) {
+	t.Helper()
+	got, err := transcript.Parse(name, []byte(text), transcript.TierChoice{})
+	if err != nil || len(got[0].Media) != 1 || got[0].Media[0].Path != want {
+		t.Errorf("%s: got %v, %v; want the media %q", name, got, err, want)
+	}
+}
+
+// BenchmarkCorpusFormats repeats a real file: XML may not have two roots, but the readers allow it.
+func BenchmarkCorpusFormats(b *testing.B) {
+	for _, name := range []string{"cabnc_KB0RE000.cha", "lvc_ref.stm", "know.trs", "rlena_test.its", "nist_sastt_ref.rttm"} {
+		sample, err := os.ReadFile(testenv.Data(b, "formats/"+name))
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, scale := range []int{1, 10} {
+			data := []byte(strings.Repeat(string(sample)+"\n", scale*(1+150_000/len(sample))))
+			b.Run(fmt.Sprintf("%s/%dx", filepath.Ext(name)[1:], scale), func(b *testing.B) {
+				b.SetBytes(int64(len(data)))
+				b.ReportAllocs()
+				for b.Loop() {
+					if _, err := transcript.Parse(name, data, transcript.TierChoice{}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package transcript_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"overtalk/overlap/transcript"
+)
+
+const trsSample = `<?xml version="1.0" encoding="ISO-8859-1"?>
+<!DOCTYPE Trans SYSTEM "trans-14.dtd">
+<Trans audio_filename="tapes\one"><Speakers><Speaker id="s1" name="Ann Lee"/><Speaker id="s2" name=""/></Speakers>
+<Turn startTime="0" endTime="1"><Sync time="0"/><Event desc="b"/></Turn>
+<Turn speaker="s1" startTime="1" endTime="4"><Sync time="1"/>one <Comment desc="note"/>
+<Event desc="laugh" type="noise" extent="begin"/>two<Event desc="laugh" type="noise" extent="end"/>
+<Sync time="2"/> <Sync time="3"/><Event desc="door slam" type="noise"/></Turn>
+<Turn speaker="s2 s1" startTime="4" endTime="6"><Sync time="4"/><Who nb="2"/>a<Who nb="1"/><Event desc="pi" type="pronounce"/>
+<Sync time="5"/><Who nb="1"/><Who nb="2"/>c<Event desc="en" type="language" extent="previous"/></Turn>
+<Turn startTime="6" endTime="7"><Sync time="6"/>whose</Turn>
+<Turn speaker="s2" startTime="7" endTime="8"><Sync time="7"/></Turn></Trans>`
+
+func TestTranscriber(t *testing.T) {
+	expect(t, "a.trs", trsSample, "Ann Lee 1000 2000 one [laugh] two|Ann Lee 3000 4000 &=door_slam|s2 4000 5000 [pi]|Ann Lee 4000 5000 a|"+
+		"Ann Lee 5000 6000 c|unknown 6000 7000 whose|s2 7000 8000")
+	expectLinkedMedia(t, "a.trs", trsSample, "tapes/one")
+}
+
+func TestBrokenTranscriber(t *testing.T) {
+	expectFault(t, "a.trs", strings.Replace(trsSample, `nb="2"`, `nb="3"`, 1), `line 8: a Who has the number "3"`)
+	expectFault(t, "a.trs", strings.Replace(trsSample, `time="3"`, `time="1.5"`, 1), "line 7: the utterance ends")
+	expectFault(t, "a.trs", strings.TrimSuffix(trsSample, "</Trans>"), "the XML is broken")
+	if _, err := transcript.Parse("a.trs", []byte("<html/>"), transcript.TierChoice{}); !errors.Is(err, transcript.ErrNotTranscript) {
+		t.Error(err)
+	}
+}
+
+// The utterances are the turns that have a speaker, and one more for each turn that has two.
+func TestRealTranscriber(t *testing.T) {
+	expectSpeakerCounts(t, "know.trs", map[string]int{"speaker#1": 6, "speaker#2": 4})
+	expectSpeakerCounts(t, "labbcat_simultaneous.trs", map[string]int{"p1": 3, "p2": 1})
+}
+
+func FuzzTranscriber(f *testing.F) { fuzz(f, "a.trs", trsSample) }
