@@ -38,7 +38,7 @@ func ParseTextGrid(text string) ([]RawTier, error) {
 	if strings.HasPrefix(text, "ooBinaryFile") {
 		return nil, errors.New(`this is a binary TextGrid; open it in Praat and choose "Save as text file"`)
 	}
-	s := &gridScanner{rest: text, line: 1}
+	s := &gridScanner{rest: strings.ReplaceAll(text, "\u00a0", " "), line: 1}
 	var tiers []RawTier
 	switch kind := strings.ToLower(s.text()); {
 	case strings.HasPrefix(kind, "praat chronological textgrid"):

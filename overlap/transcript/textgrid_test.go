@@ -61,6 +61,7 @@ const gridChronological = `"Praat chronological TextGrid text file"
 func TestTextGridInManyForms(t *testing.T) {
 	forms := []string{
 		gridLong, gridChronological, strings.ReplaceAll(gridLong, "\n", "\r\n"), strings.ReplaceAll(gridLong, "1.5", "1,5"),
+		strings.ReplaceAll(gridLong, " ", "\u00a0"),
 		strings.ReplaceAll(gridLong, "xmax = ", "xmax="), strings.ReplaceAll(gridLong, "size = 2", "size = 1"),
 		"File type = \"ooTextFile short\"\n\"TextGrid\"\n0\n4\n<exists>\n1\n\"IntervalTier\"\n\"Zoë\"\n0\n4\n1\n0\n1.5\n\"café \"\"olé\"\"! xmin = 3\"",
 	}
