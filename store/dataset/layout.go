@@ -10,6 +10,8 @@ type layout struct {
 	tables        func(rows []clipRow) ([]file, error)
 	tablePaths    []string // where ReadVotes finds the tables again
 	usage         string   // Markdown for the dataset card
+
+	tool *tool // set instead of all the above, for a layout that hands labels back to an editor
 }
 
 // file is a table or other text of an export. Its path is relative, with forward slashes.
@@ -23,6 +25,8 @@ var layouts = []layout{
 	audioFolderLayout,
 	paperLayout,
 	csvLayout,
+	{name: "eaf", tool: &elan},
+	{name: "textgrid", tool: &praat},
 }
 
 // Layouts lists the names of the layouts, the default first.

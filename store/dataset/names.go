@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -33,12 +34,24 @@ func newNamer() *namer {
 func (n *namer) name(e *Entry, span overlap.Span) string {
 	stem := fmt.Sprintf("%s_%07d-%07d_%s", n.part(e.Recording),
 		max(0, span.Start.Milliseconds()), span.End.Milliseconds(), n.part(e.Item.Utterance().Speaker))
+	return n.unique(stem) + ".wav"
+}
+
+// deviceName matches the names that Windows keeps for itself, whatever their extension.
+var deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\pN|lpt\pN)$`)
+
+// recording names a file that holds a whole recording, short of its extension.
+func (n *namer) recording(name string) string {
+	return n.unique(deviceName.ReplaceAllString(cleanName(name), "${0}_"))
+}
+
+func (n *namer) unique(stem string) string {
 	// Windows compares names in upper case, and macOS by folding.
 	key := n.fold.String(strings.ToUpper(stem))
 	if n.uses[key]++; n.uses[key] > 1 {
-		stem += fmt.Sprintf("-%d", n.uses[key]) // no speaker part has a hyphen, so this is free
+		stem += fmt.Sprintf("-%d", n.uses[key]) // no name ends in a part with a hyphen, so this is free
 	}
-	return stem + ".wav"
+	return stem
 }
 
 func (n *namer) part(text string) string {
@@ -48,17 +61,18 @@ func (n *namer) part(text string) string {
 	return n.parts[text]
 }
 
-func namePart(text string) string {
+func cleanName(text string) string {
 	words := strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool {
 		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
 	part := strings.Join(words, "_")
-	part = strings.ToValidUTF8(part[:min(len(part), longestNamePart)], "")
+	return cmp.Or(strings.ToValidUTF8(part[:min(len(part), longestNamePart)], ""), "unnamed")
+}
+
+func namePart(text string) string {
+	part := cleanName(text)
 	for splitWord.MatchString(part) {
 		part = splitWord.ReplaceAllString(part, "${1}${2}x${3}")
-	}
-	if part == "" {
-		return "unnamed"
 	}
 	return part
 }

@@ -1,4 +1,25 @@
 package dataset
 
+import "overtalk/overlap"
+
 // ClipsOptional reports whether the layout can be written as a table alone.
 func (o Options) ClipsOptional() bool { return o.layout().clipsOptional }
+
+// MakesDataset reports whether slicing, channels, rate and splits apply to the layout.
+// If not, it hands the labels back to an editor.
+func (o Options) MakesDataset() bool { return o.layout().tool == nil }
+
+// IncludedByDefault reports whether a label's items are exported when no labels are named.
+func (o Options) IncludedByDefault(label overlap.Label) bool {
+	return !label.LeftOut || !o.MakesDataset()
+}
+
+// Applicable puts the settings that do not apply to the layout back to their defaults.
+func (o Options) Applicable() Options {
+	if o.MakesDataset() {
+		return o
+	}
+	plain := DefaultOptions()
+	plain.Out, plain.Layout, plain.Labels = o.Out, o.Layout, o.Labels
+	return plain
+}

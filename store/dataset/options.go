@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,7 @@ import (
 type Options struct {
 	Out           string
 	Layout        string
-	Labels        []string // names; empty means all that are not left out
+	Labels        []string // names; empty means all that are IncludedByDefault
 	Slicing       string
 	Pad           time.Duration // round an utterance, or before a prefix
 	Before, After time.Duration // the window round the onset
@@ -52,6 +53,8 @@ func (o Options) Validate() error {
 	switch {
 	case strings.TrimSpace(o.Out) == "":
 		return errors.New("the export has no folder: name a new or empty one")
+	case !o.MakesDataset() && !reflect.DeepEqual(o, o.Applicable()):
+		return fmt.Errorf("the %s layout has no clips or splits: leave out the settings for slicing, channels, rate, clips, split and seed", o.Layout)
 	case o.Rate != 0 && (o.Rate < minRate || o.Rate > maxRate):
 		return fmt.Errorf("a sample rate of %d Hz is out of range: choose %d to %d, such as 16000", o.Rate, minRate, maxRate)
 	case o.NoClips && !o.layout().clipsOptional:

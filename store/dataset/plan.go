@@ -32,6 +32,7 @@ type Answer struct{ Column, Label string }
 type Source struct {
 	Entries           []Entry // every labelled item, in time order
 	Scheme            overlap.Scheme
+	Schemes           []overlap.Scheme // those that Answers are in
 	Rule              overlap.Rule
 	Licence, Citation string
 }
@@ -71,7 +72,7 @@ func NewPlan(src Source, opts Options) (*Plan, error) {
 	if err := opts.Validate(); err != nil {
 		return nil, err
 	}
-	labels, err := chooseLabels(src.Scheme, opts.Labels)
+	labels, err := opts.chooseLabels(src.Scheme)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +81,10 @@ func NewPlan(src Source, opts Options) (*Plan, error) {
 	if len(p.source.Entries) == 0 {
 		return nil, p.nothingToExport(len(src.Entries))
 	}
+	if !opts.MakesDataset() {
+		p.planHandBack()
+		return p, nil
+	}
 	if err := p.split(); err != nil {
 		return nil, err
 	}
@@ -87,9 +92,9 @@ func NewPlan(src Source, opts Options) (*Plan, error) {
 	return p, nil
 }
 
-func chooseLabels(scheme overlap.Scheme, names []string) ([]overlap.Label, error) {
+func (o Options) chooseLabels(scheme overlap.Scheme) ([]overlap.Label, error) {
 	var asked []overlap.Label
-	for _, name := range names {
+	for _, name := range o.Labels {
 		label, ok := scheme.ByName(name)
 		if !ok {
 			return nil, oneOf("label", name, scheme.Names())
@@ -98,7 +103,7 @@ func chooseLabels(scheme overlap.Scheme, names []string) ([]overlap.Label, error
 	}
 	return slices.DeleteFunc(slices.Clone(scheme.Labels), func(l overlap.Label) bool {
 		if len(asked) == 0 {
-			return l.LeftOut
+			return !o.IncludedByDefault(l)
 		}
 		return !slices.Contains(asked, l)
 	}), nil

@@ -9,13 +9,14 @@ import (
 	"slices"
 	"strings"
 
+	"overtalk/overlap"
 	"overtalk/overlap/transcript"
 )
 
 // largestTable is about half a million rows.
 const largestTable = 256 << 20
 
-const whatToGive = "give the published data.json, or an export's folder, data.json, metadata.jsonl or labels.csv"
+const whatToGive = "give the published data.json, or an export's folder, data.json, metadata.jsonl, labels.csv, .eaf or .TextGrid"
 
 // ReadVotes reads the labels in the published data.json or in one of our exports, given as its
 // folder or its table. Rows that say the same, as an item's prefixes do, give one vote.
@@ -41,17 +42,28 @@ func ReadVotes(path string) ([]Vote, error) {
 }
 
 func readFolder(dir string) ([]Vote, error) {
-	var all []Vote
+	var tables []string
 	for _, l := range layouts {
-		for _, table := range l.tablePaths {
-			votes, err := readTable(filepath.Join(dir, table))
-			if err != nil && !errors.Is(err, os.ErrNotExist) {
-				return nil, err
-			}
-			for _, v := range votes {
-				v.Where = table + " " + v.Where
-				all = append(all, v)
-			}
+		tables = append(tables, l.tablePaths...)
+	}
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		if toolFor(f.Name()) != nil && !f.IsDir() && !strings.HasPrefix(f.Name(), ".") {
+			tables = append(tables, f.Name())
+		}
+	}
+	var all []Vote
+	for _, table := range tables {
+		votes, err := readTable(filepath.Join(dir, table))
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, err
+		}
+		for _, v := range votes {
+			v.Where = overlap.Printable(table) + " " + v.Where
+			all = append(all, v)
 		}
 	}
 	return all, nil
@@ -64,8 +76,13 @@ func readTable(path string) ([]Vote, error) {
 		return nil, fmt.Errorf("%w: %s", err, whatToGive)
 	}
 	parse := parseCSV
-	if start := strings.TrimSpace(text); strings.HasPrefix(start, "[") || strings.HasPrefix(start, "{") {
+	switch start := strings.TrimSpace(text); {
+	case strings.HasPrefix(start, "["), strings.HasPrefix(start, "{"):
 		parse = parseJSON
+	case strings.HasPrefix(start, "<"):
+		parse = elan.votes
+	case strings.HasPrefix(start, "File type"), toolFor(path) == &praat:
+		parse = praat.votes
 	}
 	votes, err := parse(text)
 	if err != nil {

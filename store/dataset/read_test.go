@@ -43,7 +43,7 @@ func TestEveryLayoutReadsBack(t *testing.T) {
 	for _, layout := range Layouts() {
 		opts := options(t)
 		opts.Layout, opts.Slicing = layout, "prefixes"
-		export(t, opts, entries...)
+		export(t, opts.Applicable(), entries...)
 		got, err := ReadVotes(opts.Out)
 		must(t, err)
 		slices.SortFunc(got, func(a, b Vote) int { return strings.Compare(a.Recording, b.Recording) })

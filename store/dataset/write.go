@@ -28,11 +28,14 @@ type clip struct {
 }
 
 // Write makes the export's folder, whole or not at all. progress, which may be nil, is called
-// after each clip, by one goroutine at a time.
+// after each clip or transcript, by one goroutine at a time.
 func (p *Plan) Write(ctx context.Context, progress func(done, total int)) error {
 	out, err := destination(p.options.Out)
 	if err != nil {
 		return err
+	}
+	if !p.options.MakesDataset() {
+		return explain(p.handBack(ctx, out, progress), out)
 	}
 	lengths, err := p.audioLengths(ctx)
 	if err != nil {

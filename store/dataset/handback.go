@@ -1,0 +1,126 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"overtalk/audio"
+	"overtalk/overlap"
+	"overtalk/overlap/transcript"
+)
+
+// tool is an editor of tiers, to which labels are handed back in one file per recording.
+type tool struct {
+	extension string
+	create    func(transcript.Addition) (string, error)
+	addTo     func(text string, add transcript.Addition) (string, error)
+	tiers     func(text string) ([]transcript.RawTier, error)
+}
+
+var (
+	elan  = tool{".eaf", transcript.NewEAF, transcript.AddToEAF, transcript.ParseEAF}
+	praat = tool{".TextGrid", transcript.NewTextGrid, transcript.AddToTextGrid, transcript.ParseTextGrid}
+)
+
+func toolFor(path string) *tool {
+	for _, t := range []*tool{&elan, &praat} {
+		if strings.EqualFold(filepath.Ext(path), t.extension) {
+			return t
+		}
+	}
+	return nil
+}
+
+func (p *Plan) recordings() [][]Entry {
+	return runs(p.source.Entries, len(p.source.Entries), func(e Entry) string { return e.Recording })
+}
+
+// planHandBack counts the items as one whole, since nothing is split.
+func (p *Plan) planHandBack() {
+	const whole = "all"
+	for i := range p.source.Entries {
+		p.source.Entries[i].Split = whole
+	}
+	p.Splits, p.Items = []SplitCount{p.countSplit(whole)}, len(p.source.Entries)
+	for _, entries := range p.recordings() {
+		late := slices.IndexFunc(entries[0].Audio, func(t audio.Track) bool { return t.Origin != 0 })
+		if late >= 0 && p.options.layout().tool == &praat {
+			p.note("%s: its times count from %s into the audio, which a TextGrid cannot say. Shift them by that much in Praat to listen.",
+				overlap.Printable(entries[0].Recording), overlap.Clock(entries[0].Audio[late].Origin))
+		}
+	}
+}
+
+func (p *Plan) handBack(ctx context.Context, out string, progress func(done, total int)) error {
+	recordings, names, tool := p.recordings(), newNamer(), p.options.layout().tool
+	files, wrote := make([]file, len(recordings)), counter(len(recordings), progress)
+	for i, entries := range recordings {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		text, err := p.annotated(tool, entries, out)
+		if err != nil { // not wrapped, or it would be taken for a failure to write
+			return fmt.Errorf("nothing is exported: %s", overlap.Printable(entries[0].Transcript+": "+err.Error()))
+		}
+		files[i] = file{names.recording(entries[0].Recording) + tool.extension, []byte(text)}
+		wrote()
+	}
+	return replaceFolder(out, func(dir string) error { return writeFiles(dir, append(files, marker(files, nil))) })
+}
+
+// annotated is one recording's file: a copy of its transcript if that can hold the labels, or else a new one.
+func (p *Plan) annotated(t *tool, entries []Entry, out string) (string, error) {
+	first := &entries[0]
+	labels, err := p.labelTiers(entries)
+	if err != nil {
+		return "", err
+	}
+	add := transcript.Addition{Tiers: labels, Replaces: ownTier.MatchString, From: realPath(filepath.Dir(first.Transcript)), To: realPath(out)}
+	for _, track := range first.Audio {
+		add.Media = append(add.Media, transcript.Media{Path: filepath.Join(realPath(filepath.Dir(track.Path)), filepath.Base(track.Path)), Origin: track.Origin})
+	}
+	if toolFor(first.Transcript) == t {
+		text, err := readText(first.Transcript)
+		if err != nil {
+			return "", err
+		}
+		tiers, err := t.tiers(text)
+		if err != nil {
+			return "", err
+		}
+		if holdsAll(tiers, first.Item.Conversation) {
+			return t.addTo(text, add)
+		}
+	}
+	add.Tiers = append(speechTiers(first.Item.Conversation), labels...)
+	return t.create(add)
+}
+
+// holdsAll tells the file of a whole conversation from that of one of its speakers.
+func holdsAll(tiers []transcript.RawTier, c *overlap.Conversation) bool {
+	starts := map[time.Duration]bool{}
+	for _, tier := range tiers {
+		for _, entry := range tier.Annotations {
+			starts[entry.Start] = true
+		}
+	}
+	return !slices.ContainsFunc(c.Utterances, func(u overlap.Utterance) bool { return !starts[u.Start] })
+}
+
+// realPath follows links as far as the path exists, since ".." in a relative link starts from the real folder.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,141 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"overtalk/overlap"
+	"overtalk/overlap/transcript"
+)
+
+// A label tier holds only labels, so that it can have a vocabulary. Which utterance each is about
+// is written over the same span in a tier of items. Spans that overlap go to a further lane of both.
+//
+//	overtalk labels      |interruption|      |exclude |
+//	overtalk labels 2          |exclude   |
+//	overtalk items       |Blue…       |      |Pink…   |
+//	overtalk items 2           |Green…    |
+const (
+	onlyScheme = "labels"
+	itemsTier  = "items"
+)
+
+// ownTier matches the names of those tiers, giving the kind and the lane.
+var ownTier = regexp.MustCompile(`(?i)^\s*overtalk (labels|items|label_\S+)(.*)$`)
+
+// untranscribed stands for text that the source lacks, since an empty interval is silence.
+const untranscribed = "speech"
+
+// selfOverlap ends the name of a further tier for a speaker whose utterances overlap each other.
+const selfOverlap = " (overlapping)"
+
+// itemKey names an utterance in a tier of items.
+type itemKey struct {
+	Speaker   string `json:"speaker"`
+	Text      string `json:"text"`
+	StartMS   int64  `json:"start_ms"`
+	EndMS     int64  `json:"end_ms"`
+	Recording string `json:"recording"`
+	Annotator string `json:"annotator"`
+}
+
+// lanes deals things out in order of time, each to the first lane in which it overlaps nothing.
+func lanes[T any](things []T, span func(T) overlap.Span) [][]T {
+	var all [][]T
+	byStart := func(a, b T) int { return cmp.Compare(span(a).Start, span(b).Start) }
+	for _, thing := range slices.SortedStableFunc(slices.Values(things), byStart) {
+		at := slices.IndexFunc(all, func(lane []T) bool { return span(lane[len(lane)-1]).End <= span(thing).Start })
+		if at < 0 {
+			at, all = len(all), append(all, nil)
+		}
+		all[at] = append(all[at], thing)
+	}
+	return all
+}
+
+func speechTiers(c *overlap.Conversation) []transcript.NewTier {
+	said := map[string][]transcript.Annotation{}
+	for _, u := range c.Utterances {
+		if u.Duration() > 0 {
+			said[u.Speaker] = append(said[u.Speaker], transcript.Annotation{Span: u.Span, Text: cmp.Or(u.Text, untranscribed)})
+		}
+	}
+	var tiers []transcript.NewTier
+	for _, speaker := range c.Speakers {
+		name := speaker
+		for _, lane := range lanes(said[speaker], func(e transcript.Annotation) overlap.Span { return e.Span }) {
+			tiers = append(tiers, transcript.NewTier{Name: name, Speaker: speaker, Annotations: lane})
+			name = speaker + selfOverlap
+		}
+	}
+	return tiers
+}
+
+func laneName(kind string, lane int) string {
+	if lane == 0 {
+		return "overtalk " + kind
+	}
+	return fmt.Sprintf("overtalk %s %d", kind, lane+1)
+}
+
+func (e *Entry) answers() []Answer {
+	if len(e.Answers) == 0 {
+		return []Answer{{onlyScheme, e.Label.Name}}
+	}
+	return e.Answers
+}
+
+func (p *Plan) labelTiers(entries []Entry) ([]transcript.NewTier, error) {
+	var tiers []transcript.NewTier
+	dealt := lanes(entries, func(e Entry) overlap.Span { return e.Item.Span })
+	for s, scheme := range entries[0].answers() {
+		vocabulary := p.vocabulary(scheme.Column)
+		for n, lane := range dealt {
+			tier := transcript.NewTier{Name: laneName(scheme.Column, n), Vocabulary: vocabulary}
+			for _, e := range lane {
+				if label := e.answers()[s].Label; label != "" {
+					tier.Annotations = append(tier.Annotations, transcript.Annotation{Span: e.Item.Span, Text: label})
+					if !slices.ContainsFunc(vocabulary.Labels, func(l overlap.Label) bool { return l.Name == label }) {
+						vocabulary.Labels = append(vocabulary.Labels, overlap.Label{Name: label}) // no longer offered
+					}
+				}
+			}
+			tiers = append(tiers, tier)
+		}
+	}
+	for n, lane := range dealt {
+		tier, err := keyTier(laneName(itemsTier, n), lane)
+		if err != nil {
+			return nil, err
+		}
+		tiers = append(tiers, tier)
+	}
+	return tiers, nil
+}
+
+func (p *Plan) vocabulary(column string) *transcript.Vocabulary {
+	v := &transcript.Vocabulary{Name: laneName(column, 0)}
+	if at := slices.IndexFunc(p.source.Schemes, func(s overlap.Scheme) bool { return s.Column() == column }); at >= 0 {
+		v.Labels = slices.Clone(p.source.Schemes[at].Offered())
+	} else if column == onlyScheme || column == p.source.Scheme.Column() {
+		v.Labels = slices.Clone(p.source.Scheme.Offered())
+	}
+	return v
+}
+
+func keyTier(name string, lane []Entry) (transcript.NewTier, error) {
+	tier := transcript.NewTier{Name: name}
+	for _, e := range lane {
+		said := e.Item.Utterance()
+		key, err := json.Marshal(itemKey{said.Speaker, said.Text, said.Start.Milliseconds(), said.End.Milliseconds(), e.Recording, e.Annotator}, tableOptions)
+		if err != nil {
+			return tier, err
+		}
+		tier.Annotations = append(tier.Annotations, transcript.Annotation{Span: e.Item.Span, Text: string(key)})
+	}
+	return tier, nil
+}
