@@ -21,7 +21,8 @@ func (a *alignment) pair(r round) {
 			continue
 		}
 		olds, nows := knot(old, candidates)
-		if len(olds) == 1 && len(nows) == 1 || unmoved(olds, nows) {
+		alone := len(olds) == 1 && len(nows) == 1 && (r.anySpeaker || !a.speakers.doubts(old.speaker, nows[0].speaker))
+		if alone || unmoved(olds, nows) {
 			for i, l := range olds {
 				l.partner, l.vouches = nows[i], !r.weak
 			}

@@ -33,6 +33,7 @@ type line struct {
 	partner      *line
 	settled      bool // paired, or found to be ambiguous
 	vouches      bool // its pairing is evidence that this is the same recording
+	against      int  // how many vouching lines it cancels
 }
 
 type alignment struct {
@@ -55,6 +56,9 @@ func Find(anchors []overlap.Anchor, c *overlap.Conversation) Result {
 	a.mapSpeakers()
 	for _, r := range rounds {
 		a.pair(r)
+	}
+	for _, old := range a.old {
+		old.against = a.contradiction(old)
 	}
 
 	result := Result{Indexes: make([]int, len(anchors)), Recognised: vouched(a.old, recognisedShare)}
@@ -92,10 +96,29 @@ const (
 	localShare      = 80
 )
 
+// contradiction weighs a sentence in whose place its speaker now says something else. That tells
+// a corrected transcript from another call in which one side reads the same script.
+func (a *alignment) contradiction(old *line) int {
+	const reworded, replaced = 1, 2
+	other := func(now *line) bool {
+		return (distinctive(old.words) || distinctive(now.words)) && !sameWords(old, now) && !similarWords(old, now)
+	}
+	switch {
+	case old.vouches:
+	case old.partner != nil && other(old.partner):
+		return reworded
+	case old.partner == nil && slices.ContainsFunc(a.near(old, retimed), func(now *line) bool {
+		return !now.settled && a.speakers.allows(old.speaker, now.speaker) && old.Intersect(now.Span).Duration() > 0 && other(now)
+	}):
+		return replaced
+	}
+	return 0
+}
+
 func vouched(lines []*line, share int) bool {
 	found, distinct := 0, false
 	for _, l := range lines {
-		if l.vouches {
+		if found -= l.against; l.vouches {
 			found++
 			distinct = distinct || l.partner.Span == l.Span || distinctive(l.words) && l.partner.words != ""
 		}

@@ -40,8 +40,12 @@ func (a *alignment) shift() {
 	var votes []vote
 	for position, old := range a.old {
 		if s, telling := old.signature(); telling && len(bySignature[s]) <= commonest {
-			for _, now := range bySignature[s] {
-				votes = append(votes, vote{position, now.Start - old.Start})
+			matches := bySignature[s]
+			if at := slices.IndexFunc(matches, func(now *line) bool { return distance(old, now) <= Corrected }); at >= 0 {
+				matches = matches[at : at+1] // it is still in its place, however often it is said again
+			}
+			for _, now := range matches {
+				votes = append(votes, vote{position, (now.Start - old.Start + now.End - old.End) / 2})
 			}
 		}
 	}

@@ -62,14 +62,20 @@ var (
 func parseFilter(text string) ([]term, error) {
 	var terms []term
 	negated, afterComma := false, false
-	for _, token := range filterToken.FindAllString(closeGaps(text), -1) {
-		parts := termShape.FindStringSubmatch(token)
-		starts := parts != nil && (parts[3] != "" || isBare(fieldName(parts[2])))
-		switch word := strings.ToLower(token); {
-		case token == "," || word == "and":
-		case word == "not":
+	tokens := filterToken.FindAllString(closeGaps(text), -1)
+	for i, token := range tokens {
+		word := strings.ToLower(token)
+		joins := i+1 == len(tokens) || startsTerm(tokens[i+1]) || strings.EqualFold(tokens[i+1], "not") // else it is part of a value
+		switch {
+		case token == "," || word == "and" && joins:
+		case word == "not" && joins:
 			negated = !negated
-		case starts:
+		case word == "or":
+			if joins {
+				return nil, mistake(`"or" goes only between values, as in speaker=Pink or Blue`)
+			}
+		case startsTerm(token):
+			parts := termShape.FindStringSubmatch(token)
 			t := term{field: fieldName(parts[2]), operator: parts[3], negated: negated != (parts[1] == "!")}
 			terms, negated = append(terms, t.with(parts[4])), false
 		case len(terms) == 0 || terms[len(terms)-1].operator == "":
@@ -77,12 +83,17 @@ func parseFilter(text string) ([]term, error) {
 		default:
 			terms[len(terms)-1].extend(alternatives(token), afterComma)
 		}
-		afterComma = token == ","
+		afterComma = token == "," || word == "or"
 	}
 	if negated {
 		return nil, mistake(`nothing follows "not"`)
 	}
 	return terms, nil
+}
+
+func startsTerm(token string) bool {
+	parts := termShape.FindStringSubmatch(token)
+	return parts != nil && (parts[3] != "" || isBare(fieldName(parts[2])))
 }
 
 // closeGaps leaves what is in quotes alone.
@@ -162,9 +173,10 @@ func (p *Project) checkNames(text string) error {
 	for _, t := range terms {
 		var names []string
 		for _, r := range p.Recordings {
-			if t.field == "recording" {
+			switch t.field {
+			case "recording":
 				names = append(names, r.Name)
-			} else if t.field == "speaker" || t.field == "holder" {
+			case "speaker", "holder":
 				names = append(names, r.Conversation.Speakers...)
 			}
 		}

@@ -23,6 +23,9 @@ func (c condition) length(of func(*Item) time.Duration) (predicate, error) {
 	if !lowOK || !highOK {
 		return nil, mistake(fmt.Sprintf("%q is not a length of time: write it with its unit, as in 500ms or 1.5s", c.value))
 	}
+	if high < low {
+		return nil, mistake(fmt.Sprintf("%q runs backwards: put the shorter time first", c.value))
+	}
 	return func(item *Item) bool { d := of(item); return c.holds(cmp.Compare(d, min(high, max(low, d)))) }, nil
 }
 

@@ -1,0 +1,113 @@
+package project
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"overtalk/overlap"
+)
+
+const correction = 300 * time.Millisecond
+
+// editor changes a transcript at random, as someone who corrects it might.
+type editor struct {
+	*rand.Rand
+	script   script
+	past     script // every row, at every time that it has had
+	labelled map[int]bool
+	nextID   int
+}
+
+func (e *editor) within(reach time.Duration) time.Duration {
+	return overlap.Millis(e.Int64N(2*reach.Milliseconds()+1)) - reach
+}
+
+func (e *editor) retime() {
+	share := []int{10, 100}[e.IntN(2)]
+	for i, r := range e.script {
+		span := overlap.Span{Start: max(0, r.Start+e.within(correction)), End: r.End + e.within(correction)}
+		if e.IntN(100) < share && span.Duration() >= 50*time.Millisecond {
+			e.script[i].Span = span
+		}
+	}
+}
+
+func (e *editor) shiftBy(by time.Duration) {
+	by = max(by, -e.script.sorted()[0].Start)
+	e.script, e.past = shifted(e.script, by), shifted(e.past, by)
+}
+
+func (e *editor) shiftALittle() { e.shiftBy(e.within(correction)) }
+func (e *editor) shiftFar()     { e.shiftBy(time.Minute + e.within(time.Minute)) }
+
+// delete favours labelled rows, whose look-alikes must not inherit.
+func (e *editor) delete() {
+	e.script = slices.DeleteFunc(e.script, func(r row) bool { return e.IntN(100) < 4 || e.labelled[r.id] && e.IntN(100) < 10 })
+}
+
+// insert adds short rows, half of them beside labelled ones. Nobody says two things at once, and a
+// row within a correction of where its speaker had one is that utterance typed again, not another.
+func (e *editor) insert() {
+	for _, beside := range slices.Clone(e.script) {
+		if e.IntN(100) >= 5 && (!e.labelled[beside.id] || e.IntN(100) >= 25) {
+			continue
+		}
+		r := e.script[e.IntN(len(e.script))]
+		r.Start = max(0, beside.Start+e.within(1500*time.Millisecond))
+		r.End = r.Start + 500*time.Millisecond + e.within(200*time.Millisecond)
+		if r.Text != "" {
+			r.Text = "Yeah."
+		}
+		if !slices.ContainsFunc(slices.Concat(e.past, e.script), func(other row) bool {
+			return other.Speaker == r.Speaker && (other.Intersect(r.Span).Duration() > 0 || (other.Start-r.Start).Abs() <= 2*correction && (other.End-r.End).Abs() <= 2*correction)
+		}) {
+			e.nextID++
+			r.id = e.nextID
+			e.script = append(e.script, r)
+		}
+	}
+}
+
+func (e *editor) reword() {
+	for i, r := range e.script {
+		words := strings.Fields(r.Text)
+		switch roll := e.IntN(100); {
+		case len(words) == 0:
+		case roll < 5:
+			e.script[i].Text = sentence(e.Rand)
+		case roll < 15:
+			words[e.IntN(len(words))] = "well"
+			e.script[i].Text = strings.Join(words, " ")
+		case roll < 25:
+			e.script[i].Text = "Um, " + strings.ToLower(r.Text)
+		}
+	}
+}
+
+func (e *editor) rename(names map[string]string) {
+	for _, s := range []script{e.script, e.past} {
+		for i, r := range s {
+			if name, ok := names[r.Speaker]; ok {
+				s[i].Speaker = name
+			}
+		}
+	}
+}
+
+func (e *editor) anySpeaker() string { return e.script[e.IntN(len(e.script))].Speaker }
+
+func (e *editor) renameSpeakers() {
+	names := map[string]string{}
+	for range 1 + e.IntN(6) {
+		names[e.anySpeaker()] = fmt.Sprintf("Person%c%c%c%c", 'a'+e.IntN(26), 'a'+e.IntN(26), 'a'+e.IntN(26), 'a'+e.IntN(26))
+	}
+	e.rename(names)
+}
+
+func (e *editor) swapSpeakers() {
+	a, b := e.anySpeaker(), e.anySpeaker()
+	e.rename(map[string]string{a: b, b: a})
+}

@@ -1,0 +1,134 @@
+package project
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"testing"
+
+	"overtalk/overlap"
+)
+
+var seeds = flag.Int("seeds", 60, "how many edited transcripts each corpus is tried with")
+
+// revision is a way to edit a transcript, in one or more rounds with labelling before each.
+type revision struct {
+	name   string
+	rounds [][]func(*editor)
+}
+
+func once(name string, edits ...func(*editor)) revision {
+	return revision{name, [][]func(*editor){edits}}
+}
+
+var revisions = []revision{
+	once("retimed", (*editor).retime),
+	once("shifted a little", (*editor).shiftALittle),
+	once("shifted far", (*editor).shiftFar),
+	once("lines", (*editor).delete, (*editor).insert),
+	once("reworded", (*editor).reword),
+	once("speakers", (*editor).renameSpeakers, (*editor).swapSpeakers),
+	once("retimed and lines", (*editor).delete, (*editor).insert, (*editor).retime),
+	once("all", (*editor).delete, (*editor).insert, (*editor).retime, (*editor).reword, (*editor).renameSpeakers, (*editor).swapSpeakers),
+	once("all and far", (*editor).delete, (*editor).insert, (*editor).retime, (*editor).reword, (*editor).swapSpeakers, (*editor).shiftFar),
+	{"rounds", [][]func(*editor){{(*editor).insert, (*editor).reword}, {(*editor).retime, (*editor).swapSpeakers}, {(*editor).delete, (*editor).renameSpeakers}}},
+}
+
+var densities = []int{1 << 30, 6, 1}
+
+type tally struct{ surviving, followed, wrong int }
+
+func (t *tally) add(other tally) {
+	t.surviving, t.followed, t.wrong = t.surviving+other.surviving, t.followed+other.followed, t.wrong+other.wrong
+}
+
+func (t tally) String() string {
+	return fmt.Sprintf("%d of %d followed (%.2f%%), %d wrong", t.followed, t.surviving, 100*float64(t.followed)/float64(t.surviving), t.wrong)
+}
+
+func TestLabelsFollowEditsToGAP(t *testing.T) {
+	followEdits(t, shared(t, "gap/transcripts", "*"), ".txt", 99)
+}
+
+func TestLabelsFollowEditsToMadeUpMeetings(t *testing.T) {
+	followEdits(t, []script{madeUp(1, 60), madeUp(2, 30), madeUp(3, 90)}, ".txt", 99)
+}
+
+func TestLabelsFollowEditsWithoutWords(t *testing.T) {
+	followEdits(t, shared(t, "long", "ami_ES2004a.rttm", "ami_IS1009a.rttm", "ami_EN2002a.rttm"), ".rttm", 85)
+}
+
+func followEdits(t *testing.T, scripts []script, extension string, percent int) {
+	var total tally
+	byKind := make([]tally, len(revisions)*len(densities))
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			kind := seed % len(byKind)
+			result := trial(t, uint64(seed), scripts, extension, revisions[kind/len(densities)], densities[kind%len(densities)])
+			total.add(result)
+			byKind[kind].add(result)
+		})
+	}
+	for i, r := range revisions {
+		t.Logf("%-17s every item: %v; a few: %v; one: %v", r.name, byKind[3*i], byKind[3*i+1], byKind[3*i+2])
+	}
+	if t.Log(total); 100*total.followed < percent*total.surviving {
+		t.Errorf("fewer than %d%% followed", percent)
+	}
+}
+
+// trial labels and edits one transcript, beside another that must stay unlabelled.
+func trial(t *testing.T, seed uint64, scripts []script, extension string, r revision, labels int) tally {
+	e := &editor{Rand: rand.New(rand.NewPCG(seed, 2)), labelled: map[int]bool{}, nextID: 1 << 20}
+	f, path, pick := newFolder(t), "first"+extension, e.IntN(len(scripts))
+	e.script = slices.Clone(scripts[pick])
+	f.write(path, e.script)
+	f.write("other"+extension, scripts[(pick+1)%len(scripts)])
+	for round, edits := range r.rounds {
+		items := slices.DeleteFunc(slices.Clone(f.open().Items), func(item *Item) bool { return item.Recording.Path != path })
+		e.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+		f.label(items[:min(labels, len(items)/(len(r.rounds)-round))]...)
+		for _, id := range f.truth {
+			e.labelled[id] = true
+		}
+		f.close()
+		e.past = append(e.past, e.script...)
+		for _, edit := range edits {
+			edit(e)
+		}
+		if e.IntN(2) == 0 {
+			f.remove(path)
+			path = fmt.Sprintf("%srenamed%d%s", []string{"", "inner/"}[e.IntN(2)], round, extension)
+		}
+		if e.IntN(4) == 0 {
+			must(t, os.Rename(f.dir, f.dir+"-moved"))
+			f.dir += "-moved"
+		}
+		f.write(path, e.script)
+	}
+	f.openWith(".", Given{Rule: overlap.RuleNames[e.IntN(len(overlap.RuleNames))]})
+	return f.score(path)
+}
+
+func (f *folder) score(path string) (result tally) {
+	lost := 0
+	for _, thread := range f.window.history.threads {
+		id, item := f.truth[thread.id], thread.item
+		if slices.ContainsFunc(f.scripts[path], func(r row) bool { return r.id == id }) {
+			result.surviving++
+		}
+		switch {
+		case item == nil:
+			lost++
+		case item.Recording.Path != path || f.rowOf(item).id != id:
+			result.wrong++
+			f.Errorf("the label on %v went to %v in %s", thread.subject().Anchor, item.Conversation.AnchorAt(item.Index), item.Recording.Path)
+		case slices.Contains(f.window.Items, item):
+			result.followed++
+		}
+	}
+	equal(f.T, "orphans", len(f.window.Orphans()), lost)
+	return result
+}
