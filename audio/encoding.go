@@ -12,7 +12,7 @@ type encoding struct {
 
 var encodings = []encoding{
 	{tagPCM, 1, 0x80, func(b []byte) float32 { return float32(int(b[0])-0x80) / (1 << 7) }},
-	{tagPCM, 2, 0, func(b []byte) float32 { return float32(int16(littleEndian.Uint16(b))) / (1 << 15) }},
+	{tagPCM, 2, 0, pcm16Sample},
 	{tagPCM, 3, 0, func(b []byte) float32 { return float32(int32(b[0])<<8|int32(b[1])<<16|int32(b[2])<<24) / (1 << 31) }},
 	{tagPCM, 4, 0, func(b []byte) float32 { return float32(int32(littleEndian.Uint32(b))) / (1 << 31) }},
 	{tagFloat, 4, 0, func(b []byte) float32 { return math.Float32frombits(littleEndian.Uint32(b)) }},
@@ -20,6 +20,8 @@ var encodings = []encoding{
 	{tagALaw, 1, 0xD5, aLawSample},
 	{tagMuLaw, 1, 0xFF, muLawSample},
 }
+
+func pcm16Sample(stored []byte) float32 { return float32(int16(littleEndian.Uint16(stored))) / (1 << 15) }
 
 // The two laws of G.711 both pack a sign, a 3-bit exponent and a 4-bit mantissa.
 

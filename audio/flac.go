@@ -54,12 +54,13 @@ func openFLAC(in input) (decoder, error) {
 
 // measure takes the length from the frames, since the header's is wrong in a piped, cut or cut-short file.
 func (f *flacFile) measure(framesOffset int64) error {
-	block, start, err := f.readFrame(f.from(framesOffset))
+	_, start, err := f.readFrame(f.from(framesOffset))
 	if err != nil {
 		return err
 	}
 	f.sync, f.first = readUpTo(f, framesOffset, 2), landmark{framesOffset, start}
-	if block, start, err = f.readFrame(f.from(f.frameAt(math.MaxInt64))); err != nil {
+	block, start, err := f.readFrame(f.from(f.frameAt(math.MaxInt64)))
+	if err != nil {
 		return err
 	}
 	if f.Frames = start + int64(block.BlockSize) - f.first.sample; f.Frames <= 0 {

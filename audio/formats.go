@@ -89,7 +89,7 @@ func eitherWay[T any](in input, itself, throughFFmpeg func(input) (T, error)) (r
 	})
 	if reason, ok := errors.AsType[notNative](err); ok {
 		if result, err = throughFFmpeg(in); err != nil {
-			err = fmt.Errorf("%s: %w", reason, err)
+			err = fmt.Errorf("%w: %w", reason, err)
 		}
 	}
 	if err != nil {

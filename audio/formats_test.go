@@ -81,7 +81,7 @@ func matchWholeDecode(t *testing.T, path string, tolerance float64) {
 	}
 }
 
-// lossyTolerance is a few steps of 16 bits. A shift of one sample gives a hundred times as much.
+// lossyTolerance is a few steps of 16 bits, far less than a shift of one sample gives.
 const lossyTolerance = 5.0 / (1 << 15)
 
 func TestClipsMatchFFmpeg(t *testing.T) {
@@ -98,8 +98,11 @@ func TestClipsMatchFFmpeg(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tolerance := lossyTolerance
-			if filepath.Ext(name) == ".flac" {
+			switch {
+			case filepath.Ext(name) == ".flac":
 				tolerance = 0
+			case name == "bare-cbr.mp3": // the library strays by 0.002 at the end of this starved stream, jump or no jump
+				tolerance = 0.003
 			}
 			matchWholeDecode(t, encoded(t, name, options), tolerance)
 		})
@@ -169,8 +172,8 @@ func FuzzCompressed(f *testing.F) {
 			f.Add(uint8(kind), content[:random.IntN(len(content))])
 		}
 	}
-	f.Setenv("PATH", "")
 	f.Fuzz(func(t *testing.T, kind uint8, content []byte) {
+		t.Setenv("PATH", "")
 		path := saveAs(t, "a"+extensions[int(kind)%len(extensions)], content)
 		_, err := audio.Probe(path)
 		var recording *audio.Recording

@@ -82,23 +82,37 @@ func (r *Recording) Close() error { return r.decoder.Close() }
 
 // Read decodes one span. Time before 0 or past the end is silence, so the clip has the length asked for.
 func (r *Recording) Read(start, end time.Duration) (Clip, error) {
+	var clip Clip
+	err := r.ReadInto(&clip, start, end)
+	return clip, err
+}
+
+// ReadInto is Read for going through a whole recording: it uses the clip's memory again where that fits.
+func (r *Recording) ReadInto(clip *Clip, start, end time.Duration) error {
 	if err := r.checkSpan(start, end, r.Rate, maxClipSamples/int64(r.Channels)); err != nil {
-		return Clip{}, err
+		return err
 	}
 	first, last := SampleIndex(start, r.Rate), SampleIndex(end, r.Rate)
-	clip := newClip(r.Rate, start, r.Channels, int(last-first))
+	if len(clip.Channels) != r.Channels || clip.Frames() != int(last-first) {
+		*clip = newClip(r.Rate, start, r.Channels, int(last-first))
+	} else {
+		clip.Rate, clip.Start = r.Rate, start
+		for _, samples := range clip.Channels {
+			clear(samples)
+		}
+	}
 	from, to := max(first, 0, -r.origin), min(last, r.Frames)
 	if from >= to {
-		return clip, nil
+		return nil
 	}
 	recorded := make([][]float32, r.Channels)
 	for i, samples := range clip.Channels {
 		recorded[i] = samples[from-first : to-first]
 	}
 	if err := unpanicked(func() error { return r.decoder.decode(recorded, from+r.origin) }); err != nil {
-		return Clip{}, fmt.Errorf("%s: near %v: %w", r.path, start.Truncate(time.Second), err)
+		return fmt.Errorf("%s: near %v: %w", r.path, start.Truncate(time.Second), err)
 	}
-	return clip, nil
+	return nil
 }
 
 func (r *Recording) checkSpan(start, end time.Duration, rate int, maxFrames int64) error {

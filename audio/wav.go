@@ -46,13 +46,24 @@ func (w *wavFile) decode(dst [][]float32, first int64) error {
 			return err
 		}
 		for channel, samples := range dst {
-			for i := range frames {
-				samples[done+i] = w.sample(block[i*frameSize+channel*w.width:])
-			}
+			w.decodeChannel(samples[done:done+frames], block[channel*w.width:], frameSize)
 		}
 		done += frames
 	}
 	return nil
+}
+
+// decodeChannel spares the commonest encoding a call for each sample, which would triple its cost.
+func (w *wavFile) decodeChannel(samples []float32, stored []byte, frameSize int) {
+	if w.tag == tagPCM && w.width == 2 {
+		for i := range samples {
+			samples[i] = pcm16Sample(stored[i*frameSize : i*frameSize+2])
+		}
+		return
+	}
+	for i := range samples {
+		samples[i] = w.sample(stored[i*frameSize:])
+	}
 }
 
 // readFrames fills stored with the file's own bytes from frame first on, and with silence outside the recording.
