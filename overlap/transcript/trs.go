@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,23 +21,16 @@ type trsFile struct {
 	names      map[string]string // from speaker id
 	media      []Media
 	turn       *trsTurn // nil between turns
+	before     []string // the speakers of the turn before
 	utterances []overlap.Utterance
-}
-
-type trsTurn struct {
-	overlap.Span
-	speakers []string // a turn that is no one's has one, ""
-	texts    [][]byte // what each speaker has said since the last Sync
-	who      int
-	sync     time.Duration
-	written  bool
+	latest     map[string]int // each speaker's place in utterances
 }
 
 // maxTRSSpeakers is for one turn, to which Transcriber itself gives at most two.
 const maxTRSSpeakers = 32
 
 func (trs) read(text string, out *collector) error {
-	file := trsFile{names: map[string]string{}}
+	file := trsFile{names: map[string]string{}, latest: map[string]int{}}
 	if err := eachXMLToken(text, "Trans", file.take); err != nil {
 		return err
 	}
@@ -137,41 +129,6 @@ func xmlSpan(element xml.StartElement, parse func(string) (time.Duration, error)
 	end, endErr := parse(xmlAttr(element, "endTime"))
 	span := overlap.Span{Start: start, End: end}
 	return span, cmp.Or(startErr, endErr, checkOrder(span))
-}
-
-func (t *trsTurn) write(text []byte) { t.texts[t.who] = append(t.texts[t.who], text...) }
-
-// cut ends the utterances that began at the last Sync. A stretch with no text is a pause, and noise
-// in a turn that is no one's is not an utterance.
-func (f *trsFile) cut(at time.Duration) error {
-	turn := f.turn
-	span := overlap.Span{Start: turn.sync, End: at}
-	if span.Duration() == 0 && at < turn.End {
-		return nil // the first Sync, before which there is no time for words
-	}
-	for i, speaker := range turn.speakers {
-		text := strings.Join(strings.Fields(string(turn.texts[i])), " ")
-		if text != "" && (speaker != "" || !overlap.OnlyNoise(text)) {
-			f.utterances = append(f.utterances, overlap.Utterance{Span: span, Speaker: speaker, Text: text})
-			turn.written = true
-		}
-		turn.texts[i] = turn.texts[i][:0]
-	}
-	turn.sync = at
-	return checkOrder(span)
-}
-
-// closeTurn takes a turn with speakers but no text at all for speech that is not yet written down.
-func (f *trsFile) closeTurn() error {
-	turn := f.turn
-	err := f.cut(turn.End)
-	if !turn.written && !slices.Contains(turn.speakers, "") {
-		for _, speaker := range turn.speakers {
-			f.utterances = append(f.utterances, overlap.Utterance{Span: turn.Span, Speaker: speaker})
-		}
-	}
-	f.turn = nil
-	return err
 }
 
 // trsEvent marks a noise as such. Any other event is a note on the words beside it, unless it is

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"overtalk/overlap"
 	"overtalk/overlap/transcript"
 )
 
@@ -35,10 +36,22 @@ func TestBrokenTranscriber(t *testing.T) {
 	}
 }
 
-// The utterances are the turns that have a speaker, and one more for each turn that has two.
+func TestTranscriberTalkRunsOnThroughAnOverlap(t *testing.T) {
+	expect(t, "a.trs", `<Trans><Turn speaker="A" startTime="0" endTime="2">one</Turn>
+<Turn speaker="B A" startTime="2" endTime="3"><Who nb="1"/>mm<Who nb="2"/>two</Turn>
+<Turn speaker="A" startTime="3" endTime="5">three<Sync time="4"/>four</Turn>
+<Turn speaker="A" startTime="5" endTime="6">five</Turn></Trans>`, "A 0 4000 one two three|B 2000 3000 mm|A 4000 5000 four|A 5000 6000 five")
+}
+
+// Each file has a turn of two speakers within one speaker's talk: know.trs twice, the other once.
 func TestRealTranscriber(t *testing.T) {
-	expectSpeakerCounts(t, "know.trs", map[string]int{"speaker#1": 6, "speaker#2": 4})
-	expectSpeakerCounts(t, "labbcat_simultaneous.trs", map[string]int{"p1": 3, "p2": 1})
+	expectSpeakerCounts(t, "know.trs", map[string]int{"speaker#1": 4, "speaker#2": 2})
+	expectSpeakerCounts(t, "labbcat_simultaneous.trs", map[string]int{"p1": 1, "p2": 1})
+	for name, want := range map[string]int{"know.trs": 2, "labbcat_simultaneous.trs": 1} {
+		if items := overlap.DefaultRule().Find(readFormatSample(t, name)[0].Conversation); len(items) != want {
+			t.Errorf("%s has %d items, want %d", name, len(items), want)
+		}
+	}
 }
 
 func FuzzTranscriber(f *testing.F) { fuzz(f, "a.trs", trsSample) }
