@@ -17,8 +17,8 @@ func exportCommand() *cobra.Command {
 	options := dataset.DefaultOptions()
 	command := &cobra.Command{
 		Use:   "export DIR --out OUT",
-		Short: "Slice the labelled clips into a dataset",
-		Long:  "Cuts a clip for each labelled item, splits them 70/15/15 by recording, and writes\na dataset. It appears whole or not at all.\n\n" + aboutDir,
+		Short: "Slice the labelled clips into a dataset, or hand the labels to ELAN or Praat",
+		Long:  "Cuts a clip for each labelled item, splits them 70/15/15 by recording, and writes\na dataset. It appears whole or not at all. The layouts eaf and textgrid instead write\neach conversation with a tier of labels.\n\n" + aboutDir,
 		Example: "  overtalk export meetings/ --out dataset\n" +
 			"  overtalk export meetings/ --out early --slicing prefixes --mono --rate 16000\n" +
 			"  overtalk export meetings/ --out table --layout csv --no-clips",
@@ -83,7 +83,7 @@ func export(command *cobra.Command, p *project.Project, items []*project.Item, o
 	if err != nil {
 		return err
 	}
-	progress, wipe := showProgress("Writing clips")
+	progress, wipe := showProgress("Writing")
 	err = plan.Write(command.Context(), progress)
 	if wipe(); err != nil {
 		return err

@@ -18,7 +18,7 @@ func importCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import DIR FILE",
 		Short: "Add labels from the published data.json or from an export",
-		Long: "Adds labels from FILE: the published data.json, or an export's folder or table.\n" +
+		Long: "Adds labels from FILE: the published data.json, or an export's folder, table,\n.eaf or .TextGrid.\n" +
 			"It is safe to repeat, and one undo in the review screen takes it all back.\n\n" + aboutDir,
 		Example: "  overtalk import gap/ data.json --rule previous --rest exclude\n  overtalk import meetings/ dataset/",
 		Args:    takes("DIR", "FILE"),

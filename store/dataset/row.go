@@ -49,7 +49,7 @@ type clipRow struct {
 	OnsetInClipMS int64             `json:"onset_in_clip_ms"`
 	Annotator     string            `json:"annotator"`
 	Source        string            `json:"source"`
-	Answers       map[string]string `json:",embed"` // a column for each scheme, named by the user
+	Answers       map[string]string `json:",embed"` //nolint:staticcheck // the option is that of our JSON library; a column for each scheme, named by the user
 
 	entry *Entry
 }

@@ -37,7 +37,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 	}
 	x := &Exporter{
 		store: p.Store, revisions: map[string][]string{}, orphans: len(p.Orphans()),
-		source: dataset.Source{Scheme: p.Scheme, Rule: p.Settings.Rule, Licence: p.Settings.Licence, Citation: p.Settings.Citation},
+		source: dataset.Source{Scheme: p.Scheme, Schemes: p.Settings.Schemes, Rule: p.Settings.Rule, Licence: p.Settings.Licence, Citation: p.Settings.Citation},
 	}
 	x.source.Scheme.Labels = nil
 	for _, class := range p.Classes(items) {

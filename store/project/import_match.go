@@ -28,6 +28,9 @@ func newVoteMatcher(recordings []*Recording) voteMatcher {
 
 // match looks among all utterances, so that a label survives a change of rule.
 func (m voteMatcher) match(vote dataset.Vote) (*Item, error) {
+	if vote.Unplaced != "" {
+		return nil, errors.New(vote.Unplaced)
+	}
 	recordings := m.byName[vote.Recording]
 	if vote.ByGroup {
 		recordings = m.byGroup[vote.Group]

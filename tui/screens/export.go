@@ -41,19 +41,23 @@ func (a *app) openExport() tea.Cmd {
 		a.dataset = dataset.DefaultOptions()
 		a.dataset.Out, _ = filepath.Abs("dataset") // without a working folder, the plan asks for one
 	}
-	a.dataset.Labels = nil
-	for _, label := range exporter.Labels() {
-		if !label.LeftOut {
-			a.dataset.Labels = append(a.dataset.Labels, label.Name)
-		}
-	}
 	e := &export{app: a, exporter: exporter}
+	e.resetLabels()
 	e.replan()
 	return a.open(e)
 }
 
+func (e *export) resetLabels() {
+	e.dataset.Labels = nil
+	for _, label := range e.exporter.Labels() {
+		if e.dataset.IncludedByDefault(label) {
+			e.dataset.Labels = append(e.dataset.Labels, label.Name)
+		}
+	}
+}
+
 func (e *export) replan() tea.Cmd {
-	options := e.dataset
+	options := e.dataset.Applicable()
 	e.plan, e.problem = e.exporter.Plan(options)
 	if len(options.Labels) == 0 {
 		e.plan, e.problem = nil, errors.New("no label is chosen: include at least one")
@@ -157,7 +161,7 @@ func (x *exporting) actions() []tui.Action {
 
 func (x *exporting) view(width, height int) []string {
 	inner, done := min(width, widestMessage), int(x.done.Load())
-	body := []string{"Writing clips…", "", x.theme.Bar(done, x.plan.Clips, inner), "",
+	body := []string{"Writing…", "", x.theme.Bar(done, x.plan.Clips, inner), "",
 		x.theme.Muted.Render(overlap.Number(done) + " of " + overlap.Number(x.plan.Clips))}
 	if x.finished {
 		body = slices.Concat([]string{x.theme.Good.Bold(true).Render("✓ Exported " + x.plan.Size()), ""},

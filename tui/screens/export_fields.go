@@ -29,6 +29,9 @@ func (e *export) fields() []tui.Field {
 	for _, label := range e.exporter.Labels() {
 		fields = append(fields, e.labelField(label))
 	}
+	if !o.MakesDataset() {
+		return fields
+	}
 	if !o.NoClips {
 		fields = append(fields, e.clipFields()...)
 	}
@@ -60,7 +63,10 @@ func (e *export) clipFields() []tui.Field {
 
 func (e *export) choiceField(name string, value *string, values []string) tui.Field {
 	return tui.Field{Name: name, Value: *value, About: aboutChoice(*value), Step: func(by int) tea.Cmd {
-		*value = tui.Cycle(values, *value, by)
+		was := e.dataset.MakesDataset()
+		if *value = tui.Cycle(values, *value, by); e.dataset.MakesDataset() != was {
+			e.resetLabels()
+		}
 		e.dataset.NoClips = e.dataset.NoClips && e.dataset.ClipsOptional()
 		return e.replan()
 	}}

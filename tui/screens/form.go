@@ -70,6 +70,8 @@ var choices = []struct{ value, about string }{
 	{"audiofolder", "Clips and metadata.jsonl in a folder per split; loads in Hugging Face datasets."},
 	{"paper", "data.json and clips, as in the published interruption dataset."},
 	{"csv", "One flat table, for a spreadsheet or R."},
+	{"eaf", "An ELAN file for each recording, with a tier of labels."},
+	{"textgrid", "A Praat TextGrid for each recording, with a tier of labels."},
 	{"utterance", "Each clip is the overlapping utterance."},
 	{"window", "Each clip has the same length, round the onset."},
 	{"prefixes", "Ever longer beginnings of each utterance, to train detectors that decide early."},
