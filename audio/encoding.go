@@ -21,7 +21,9 @@ var encodings = []encoding{
 	{tagMuLaw, 1, 0xFF, muLawSample},
 }
 
-func pcm16Sample(stored []byte) float32 { return float32(int16(littleEndian.Uint16(stored))) / (1 << 15) }
+func pcm16Sample(stored []byte) float32 {
+	return float32(int16(littleEndian.Uint16(stored))) / (1 << 15)
+}
 
 // The two laws of G.711 both pack a sign, a 3-bit exponent and a 4-bit mantissa.
 

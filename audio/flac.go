@@ -12,9 +12,6 @@ import (
 
 var bigEndian = binary.BigEndian
 
-// The library logs a plea for test files at every frame of 24 or 176.4 kHz, which would be written over the screen.
-func init() { log.SetOutput(io.Discard) }
-
 // flacFile decodes FLAC. The library's own seeking would first decode the whole file.
 type flacFile struct {
 	input
@@ -38,6 +35,7 @@ func openFLAC(in input) (decoder, error) {
 	if f.depth > 24 {
 		return nil, notNative("FLAC of over 24 bits")
 	}
+	log.SetOutput(io.Discard) // the library logs a line for every frame of 24 or 176.4 kHz, over the screen
 	offset += 4
 	for blocks, last := 0, false; !last; blocks++ {
 		block := readUpTo(in, offset, 4)
