@@ -21,7 +21,7 @@ var (
 	exportKeys = []string{up, down, down, left, enter} // none of these opens that prompt
 	// openers lead to each screen, with the deeper rows of the settings.
 	openers = []string{"", "", "L", "L/", "/", "N", "t", "O", "O" + enter, "s", "H", "m", "?", "e", "S",
-		"Sjjjj" + enter, "Sjjjj" + enter + "jj" + enter, "Sjjjjj" + enter, "Skkkk" + enter, "Skkkk" + enter + "l" + enter}
+		"/text~2" + enter, "/" + tab + enter, enter, "Sjjjj" + enter, "Sjjjj" + enter + "jj" + enter, "Sjjjjj" + enter, "Skkkk" + enter, "Skkkk" + enter + "l" + enter}
 )
 
 func TestRandomKeysAndResizesBreakNothing(t *testing.T) {
@@ -78,6 +78,9 @@ func (w *terminal) settle() {
 			w.t.Fatalf("overtalk crashed or hangs:\n%s", w.lastWords())
 		}
 		if time.Since(asked) > 2*time.Second { // an export takes a moment to cancel, and then shows its form
+			if !asked.IsZero() {
+				w.redraw()
+			}
 			if _, err := w.pty.WriteString(strings.Repeat(escape, 12) + "!"); err != nil {
 				w.t.Fatalf("overtalk ended:\n%s", w.lastWords())
 			}
@@ -93,4 +96,11 @@ func (w *terminal) lastWords() string {
 		return trace
 	}
 	return w.Screen()
+}
+
+// redraw clears a scroll region that a frame drawn for the old size has left behind after a resize.
+func (w *terminal) redraw() {
+	w.t.Helper()
+	w.t.Log("no notices yet, so resizing again")
+	w.Resize(80, 24)
 }
