@@ -17,8 +17,9 @@ const encodeStep = 10 * time.Second
 
 // Conversion is what to change in a written clip. The zero value keeps the source's own samples.
 type Conversion struct {
-	Mono bool
-	Rate int
+	Channel int // the only one to keep, counted from 1; 0 keeps all
+	Mono    bool
+	Rate    int
 }
 
 // WriteWAV writes one span to the empty file dst, with silence outside the recording. It neither syncs nor closes dst.

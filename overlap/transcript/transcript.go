@@ -32,6 +32,9 @@ type Named struct {
 	Media        []Media // the recordings that the file links to, the best first
 	Tiers        []Tier  // where the format has tiers
 	TiersUnclear bool    // which of them are speech is a guess that the user should confirm
+
+	// Channels is each speaker's audio channel, counted from 0, where the file itself says so.
+	Channels map[string]int
 }
 
 // Media is a transcript's link to its audio or video.

@@ -18,6 +18,7 @@ type Options struct {
 	Pad           time.Duration // round an utterance, or before a prefix
 	Before, After time.Duration // the window round the onset
 	Step          time.Duration // by which prefixes grow
+	Channel       string        // one of Channels; "" is the speaker's where that is known, and otherwise all
 	Mono          bool
 	Rate          int  // 0 keeps each recording's own
 	NoClips       bool // write only the table

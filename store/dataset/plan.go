@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,6 +24,10 @@ type Entry struct {
 	Note       string
 	Flagged    bool
 	Answers    []Answer // where the project has several schemes: one for each
+
+	// Sides gives each speaker's channel, counted from 0, or nothing if they have none of their own.
+	// It may be nil. It may read the disk, so only Write calls it.
+	Sides func(context.Context) (map[string]int, error)
 }
 
 // Answer is an item's label in one scheme, empty if it has none.
