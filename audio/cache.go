@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -18,6 +20,7 @@ import (
 
 const (
 	cacheLimit    = 8 << 30
+	trimEvery     = 1 << 20
 	cacheVersion  = 1
 	partialPrefix = "partial-"
 )
@@ -26,7 +29,8 @@ var (
 	remembered, _ = lru.New[string, []byte](64)
 	// spares are nameless temporary files that stand in for a cache that cannot be written. The collector closes them.
 	spares, _ = lru.New[string, *os.File](8)
-	turns     sync.Map // from a key to a channel that is full while its entry is being made
+	written   atomic.Int64 // bytes, by this process
+	turns     sync.Map     // from a key to a channel that is full while its entry is being made
 )
 
 // cacheKey names one kind of thing that is known about this version of the file.
@@ -46,6 +50,16 @@ func (in input) takeTurn(key string) (done func(), err error) {
 	case <-in.ctx.Done():
 		return nil, in.ctx.Err()
 	}
+}
+
+// Cached keeps what build works out about a file, until the file changes.
+func Cached(ctx context.Context, path, kind string, build func() ([]byte, error)) ([]byte, error) {
+	in, err := openInput(ctx, path, ignoreProgress)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return cachedBytes(in, kind, build)
 }
 
 // cachedBytes gives a small entry, from memory, from the disk or else from build.
@@ -159,10 +173,15 @@ func writeEntry(key string, write func(*os.File) error) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	if err := errors.Join(write(file), file.Close()); err != nil {
+	err = write(file)
+	stat, statErr := file.Stat()
+	if err := errors.Join(err, statErr, file.Close()); err != nil {
 		return err
 	}
-	defer trimCache(folder, key)
+	// A trim looks at every entry, so thousands of small ones must not each cause one.
+	if before := written.Add(stat.Size()) - stat.Size(); before == 0 || before/trimEvery != (before+stat.Size())/trimEvery {
+		defer trimCache(folder, key)
+	}
 	return os.Rename(file.Name(), path)
 }
 

@@ -1,0 +1,157 @@
+package voices
+
+import (
+	"slices"
+)
+
+// All in decibels, or in frames.
+const (
+	silence = -95 // of full scale: quieter than any noise that is not digital silence
+
+	aboveNoise     = 5  // speech goes on while it is this far above the noise
+	clearOfNoise   = 9  // and somewhere must be this far
+	clearOfEcho    = 2  // and this far above the most that echo could be
+	belowVoice     = 30 // nothing this far below the speaker's usual level is their speech
+	faintestSpeech = 21 // and somewhere it must come this close, which a breath does not
+
+	clearFrames = 6  // a click is shorter; the briefest "mm" is longer
+	wordGap     = 12 // sounds this close vouch for each other
+	noiseSmooth = 10
+	noiseReach  = 500 // nobody talks this long without a dip
+)
+
+// channel is one channel's levels through a block.
+type channel struct {
+	power []float32 // smoothed over three frames
+	noise []float32
+	echo  [][]float32 // from each other channel: the most that it could account for
+	total float64
+}
+
+func newChannel(raw []float32) *channel {
+	c := &channel{power: make([]float32, len(raw)), noise: noiseFloor(raw)}
+	floor := ratio(silence)
+	for t := range raw {
+		c.power[t] = max(floor, (raw[max(0, t-1)]+raw[t]+raw[min(len(raw)-1, t+1)])/3)
+		c.total += float64(c.power[t])
+	}
+	return c
+}
+
+// noiseFloor is the quietest moment shortly before or the quietest shortly after, whichever is
+// louder. So it follows a fan that starts or stops, yet stays down through speech.
+func noiseFloor(power []float32) []float32 {
+	var means []float32
+	for chunk := range slices.Chunk(power, noiseSmooth) {
+		var sum float32
+		for _, p := range chunk {
+			sum += p
+		}
+		means = append(means, sum/float32(len(chunk)))
+	}
+	const reach = noiseReach / noiseSmooth
+	noise, floor := make([]float32, len(power)), ratio(silence)
+	for i := range means {
+		before := max(0, i-reach)
+		after := max(0, min(i, len(means)-1-reach))
+		level := max(floor, lowest(means[before:min(len(means), before+reach+1)]), lowest(means[after:min(len(means), after+reach+1)]))
+		for t := i * noiseSmooth; t < min(len(noise), (i+1)*noiseSmooth); t++ {
+			noise[t] = level
+		}
+	}
+	return noise
+}
+
+func lowest(values []float32) float32 {
+	least := values[0]
+	for _, v := range values {
+		if v < least {
+			least = v
+		}
+	}
+	return least
+}
+
+// own lists, for each frame, whether the channel has sound that neither noise nor echo explains.
+func (c *channel) own(overNoise, overEcho float64) []bool {
+	own, margin, echoMargin := make([]bool, len(c.power)), ratio(overNoise), ratio(overEcho)
+	for t, power := range c.power {
+		explained := c.noise[t] * margin
+		for _, echo := range c.echo {
+			if echo != nil {
+				explained += echo[t] * echoMargin
+			}
+		}
+		own[t] = power > explained
+	}
+	return own
+}
+
+// voice is the level of the speaker's vowels, or zero if they say next to nothing.
+func (c *channel) voice(clear []bool) float32 {
+	const samples = 2000
+	var levels []float32
+	for _, t := range spread(clear, samples) {
+		levels = append(levels, c.power[t])
+	}
+	if len(levels) < clearFrames {
+		return 0
+	}
+	return quantile(levels, 0.75)
+}
+
+// run is a half-open range of frames.
+type run struct{ from, to int }
+
+func (c *channel) speech() []run {
+	going, clear := c.own(aboveNoise, 0), c.own(clearOfNoise, clearOfEcho)
+	voice := c.voice(clear)
+	quietest, faintest := voice/ratio(belowVoice), voice/ratio(faintestSpeech)
+	var runs []run
+	var current run
+	clearCount := 0
+	finish := func() {
+		if clearCount >= clearFrames {
+			runs = append(runs, current)
+		}
+	}
+	for t, power := range c.power {
+		if !going[t] || power < quietest {
+			continue
+		}
+		if current.to == 0 || t-current.to > wordGap {
+			finish()
+			current, clearCount = run{from: t}, 0
+		}
+		if current.to = t + 1; clear[t] && power >= faintest {
+			clearCount++
+		}
+	}
+	finish()
+	return runs
+}
+
+// spread picks at most so many of the marked frames, evenly.
+func spread(marked []bool, most int) []int {
+	count := 0
+	for _, m := range marked {
+		if m {
+			count++
+		}
+	}
+	picked, every, seen := make([]int, 0, min(count, most)), count/most+1, 0
+	for t, m := range marked {
+		if m {
+			if seen--; seen < 0 {
+				picked, seen = append(picked, t), every-1
+			}
+		}
+	}
+	return picked
+}
+
+// quantile sorts the values.
+func quantile(values []float32, q float64) float32 {
+	slices.Sort(values)
+	return values[int(q*float64(len(values)-1))]
+}
