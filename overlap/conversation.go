@@ -30,7 +30,7 @@ type Utterance struct {
 // so any goroutine may read it.
 type Conversation struct {
 	Utterances []Utterance // by start; ties keep the order of the source
-	Speakers   []string    // in order of first appearance
+	Speakers   []string    // in order of first appearance, or of their channels
 	End        time.Duration
 	Revision   string // a digest of the utterances: any edit changes it
 

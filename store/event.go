@@ -96,6 +96,7 @@ type Subject struct {
 	Recording string `json:"recording"`
 	Path      string `json:"path"`
 	Revision  string `json:"revision"`
+	Channel   int    `json:"channel,omitzero"` // counted from 1, for an item found in the sound alone
 	overlap.Anchor
 }
 

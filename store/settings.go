@@ -2,11 +2,13 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -23,12 +25,14 @@ const Format = 1
 type Settings struct {
 	Format       int                   `json:"format"`
 	Root         string                `json:"root"` // the corpus folder, relative to the store
-	Rule         overlap.Rule          `json:"rule"`
+	Rule         overlap.Rule          `json:"rule"` // its name is empty until one is chosen, or the first label is given
 	Schemes      []overlap.Scheme      `json:"schemes"`
 	Scheme       string                `json:"scheme"`        // the id of the one in use; empty for the first
 	SameSpeakers bool                  `json:"same_speakers"` // one name is one person, in every recording
 	Pairings     []Pairing             `json:"pairings"`
 	Tiers        transcript.TierChoice `json:"tiers"`
+	Channels     []string              `json:"channels"` // who is on each channel
+	Seatings     []Seating             `json:"seatings"` // the same, for single recordings
 	Splits       []Split               `json:"splits"`
 	Licence      string                `json:"licence"`
 	Citation     string                `json:"citation"`
@@ -38,6 +42,13 @@ type Settings struct {
 type Pairing struct {
 	Recording string `json:"recording"`
 	Audio     string `json:"audio"` // relative to the corpus folder; empty for none
+}
+
+// Seating says who is on each channel of one recording.
+type Seating struct {
+	Path     string   `json:"path"`
+	ID       string   `json:"id,omitzero"`
+	Speakers []string `json:"speakers"`
 }
 
 // Split is the part of the dataset that a recording went into at its first export.
@@ -52,7 +63,7 @@ var gitFiles = [][2]string{{".gitattributes", "*.jsonl merge=union\n"}, {".gitig
 
 // Settings reads the project file, or gives the defaults if there is none yet.
 func (s Store) Settings() (Settings, error) {
-	settings := Settings{Format: Format, Rule: overlap.DefaultRule()}
+	settings := Settings{Format: Format, Rule: overlap.DefaultRule().Named("")}
 	path := filepath.Join(s.Dir, settingsName)
 	data, err := os.ReadFile(path)
 	if absent(err) {
@@ -105,7 +116,10 @@ func (s Settings) Validate() error {
 			return fmt.Errorf("there is already a scheme called %s: choose another name", scheme.Name)
 		}
 	}
-	return s.Rule.Validate()
+	if err := CheckChannels(s.Channels); err != nil {
+		return err
+	}
+	return s.Rule.Named(cmp.Or(s.Rule.Name, overlap.Active)).Validate()
 }
 
 // Update changes the project file as it is on disk now, making the store if need be.
@@ -169,4 +183,14 @@ func (s Store) makeFolder() error {
 		}
 	}
 	return syncFolder(filepath.Dir(s.Dir))
+}
+
+// CheckChannels refuses names that could not tell the channels apart.
+func CheckChannels(names []string) error {
+	for i, name := range names {
+		if name == "" || name != overlap.Printable(name) || slices.ContainsFunc(names[:i], func(other string) bool { return strings.EqualFold(other, name) }) {
+			return errors.New("give each channel a name of its own, from the left, as in agent,caller")
+		}
+	}
+	return nil
 }

@@ -12,7 +12,12 @@ import (
 func Width(text string) int { return ansi.StringWidth(text) }
 
 // Clip shortens styled text to a width, marking the cut.
-func Clip(text string, width int) string { return ansi.Truncate(text, max(0, width), "…") }
+func Clip(text string, width int) string {
+	if len(text) <= width { // no character is wider than its bytes
+		return text
+	}
+	return ansi.Truncate(text, max(0, width), "…")
+}
 
 // ClipLeft shortens text to a width by cutting its start.
 func ClipLeft(text string, width int) string {
@@ -24,6 +29,9 @@ func ClipLeft(text string, width int) string {
 
 // Fit makes styled text exactly so wide.
 func Fit(text string, width int) string {
+	if spare := width - Width(text); spare >= 0 {
+		return text + Spaces(spare)
+	}
 	text = Clip(text, width)
 	return text + Spaces(width-Width(text))
 }

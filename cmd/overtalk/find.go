@@ -54,7 +54,7 @@ func explainEmpty(p *project.Project) error {
 	}
 	headline, advice := p.WhyEmpty()
 	if len(p.Recordings) == 0 {
-		return fmt.Errorf("no transcripts in %s. %s", p.Target(), advice)
+		return fmt.Errorf("nothing to label in %s. %s", p.Target(), advice)
 	}
 	tell(headline + ". " + advice)
 	return nil

@@ -31,6 +31,7 @@ func (f *projectFlags) register(command *cobra.Command) {
 	flags.Int64Var(&f.terminal, "terminal", rule.TerminalPercent, "leave out onsets in this last `percent` of the holder")
 	flags.StringArrayVar(&f.options.Given.Pairs, "pair", nil, "give a recording its audio: `RECORDING=AUDIO`")
 	flags.StringSliceVar(&f.options.Given.Tiers, "tiers", nil, "the `names` of the ELAN or Praat tiers that are speech")
+	flags.StringSliceVar(&f.options.Given.Channels, "channels", nil, "who is on each channel, from the left: `names` such as agent,caller")
 	flags.StringVar(&f.options.Annotator, "annotator", "", "whose labels: a `name` (default: your user name)")
 	flags.StringVar(&f.options.Store, "store", "", "the `folder` of labels (default: the nearest overtalk/)")
 	complete(command, "rule", "active", "previous", "any")

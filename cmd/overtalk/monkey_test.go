@@ -79,7 +79,6 @@ func (w *terminal) settle() {
 		}
 		if time.Since(asked) > 2*time.Second { // an export takes a moment to cancel, and then shows its form
 			if !asked.IsZero() {
-				w.redraw()
 			}
 			if _, err := w.pty.WriteString(strings.Repeat(escape, 12) + "!"); err != nil {
 				w.t.Fatalf("overtalk ended:\n%s", w.lastWords())
@@ -96,11 +95,4 @@ func (w *terminal) lastWords() string {
 		return trace
 	}
 	return w.Screen()
-}
-
-// redraw clears a scroll region that a frame drawn for the old size has left behind after a resize.
-func (w *terminal) redraw() {
-	w.t.Helper()
-	w.t.Log("no notices yet, so resizing again")
-	w.Resize(80, 24)
 }

@@ -23,6 +23,10 @@ type source struct {
 	pairs     bool // some audio has its name
 	media     []transcript.Media
 	tiers     []transcript.Tier
+	id        string
+	channels  map[string]int
+	sides     sides
+	detected  bool
 	unclear   bool
 	parts     []*source // if it was joined from a file for each speaker
 	textBytes int
@@ -32,12 +36,15 @@ type source struct {
 func newSource(f file, named transcript.Named, alone bool) *source {
 	s := &source{
 		Conversation: named.Conversation, file: f, name: named.Name, key: f.key, alone: alone,
-		media: named.Media, tiers: named.Tiers, unclear: named.TiersUnclear,
+		media: named.Media, tiers: named.Tiers, unclear: named.TiersUnclear, id: named.Name, channels: named.Channels,
 	}
 	if s.name == "" {
 		s.name = overlap.Printable(stem(f.path))
 	} else {
 		s.key = nameKey(s.name)
+	}
+	if len(s.channels) == len(s.Speakers) { // each side has the same lane and colour in every call
+		slices.SortStableFunc(s.Speakers, func(a, b string) int { return s.channels[a] - s.channels[b] })
 	}
 	for _, u := range s.Utterances {
 		s.textBytes, s.timeSum = s.textBytes+len(u.Text), s.timeSum+u.Start+3*u.End
@@ -54,6 +61,7 @@ type group struct {
 func newGroup(fullest *source) *group {
 	g := &group{copies: []*source{fullest}, Recording: Recording{
 		Name: fullest.name, Path: fullest.file.path, Conversation: fullest.Conversation, Tiers: fullest.tiers, TiersUnclear: fullest.unclear,
+		ID: fullest.id, Detected: fullest.detected, Channels: fullest.channels, sides: &fullest.sides,
 	}}
 	for _, part := range fullest.parts {
 		g.Parts = append(g.Parts, part.file.path)

@@ -20,7 +20,11 @@ type Options struct {
 	Exclude  string // the store's folder, never read as input
 	Pairings []Pairing
 	Tiers    transcript.TierChoice
-	First    string // the Path of the transcript to load first
+	Channels []string // who is on each channel, unless a Seating says otherwise
+	Seatings []Seating
+	Pins     map[string][]Pin // by revision
+	Survey   bool             // work out Snapshot.Calls
+	First    string           // the Path of the transcript to load first
 }
 
 // Recording is one conversation and its audio.
@@ -30,11 +34,16 @@ type Recording struct {
 	Parts        []string // the files, Path among them, if each speaker has their own
 	Conversation *overlap.Conversation
 
+	ID           string         // that the file gives the recording, if any
+	Detected     bool           // it has no transcript: Path is its audio, and its revision stands for the sound
+	Channels     map[string]int // each speaker's, where that is known without listening; see Sides
 	Tiers        []transcript.Tier
 	TiersUnclear bool
 
 	Audio  audio.Source // empty if unpaired
 	Notice string       // one printable line about the audio, when there is something to say
+
+	sides *sides
 }
 
 // Skipped is a file that was left out. Its path and reason are printable.
@@ -49,6 +58,7 @@ type Snapshot struct {
 	Skipped       []Skipped
 	AudioFiles    []string // relative to Root
 	Loaded, Total int      // files to read
+	Calls         bool     // most recordings have a channel for each speaker
 	Done          bool
 }
 

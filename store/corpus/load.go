@@ -28,25 +28,38 @@ func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, 
 		return Snapshot{}, err
 	}
 	state := newState(files, opts.Pairings)
-	tasks := state.plan(opts)
-	results, wait := runAll(ctx, tasks)
-	defer wait()
-	var report <-chan time.Time
-	for !state.done() {
-		select {
-		case r := <-results:
-			r.apply()
-			if state.finished++; partial != nil && r.first {
-				report = time.After(time.Until(due))
-			}
-		case <-report:
-			partial(state.snapshot())
-			report = time.After(laterReport)
-		case <-ctx.Done():
-			return Snapshot{}, ctx.Err()
-		}
+	snapshot := func() Snapshot {
+		s := state.snapshot()
+		s.Calls = opts.Survey && mostlyCalls(ctx, s.Recordings)
+		return s
 	}
-	return state.snapshot(), nil
+	var report <-chan time.Time
+	work := func(tasks []task) error {
+		results, wait := runAll(ctx, tasks)
+		defer wait()
+		for state.finished < state.tasks {
+			select {
+			case r := <-results:
+				r.apply()
+				if state.finished++; partial != nil && r.first {
+					report = time.After(time.Until(due))
+				}
+			case <-report:
+				partial(snapshot())
+				report = time.After(laterReport)
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+		return ctx.Err()
+	}
+	if err := work(state.plan(opts)); err != nil {
+		return Snapshot{}, err
+	}
+	if err := work(state.planCalls(ctx, opts)); err != nil {
+		return Snapshot{}, err
+	}
+	return snapshot(), nil
 }
 
 // A task reads a file on any goroutine. What it returns adds the outcome to the state.
@@ -59,7 +72,7 @@ func (s *state) plan(opts Options) []task {
 	for _, f := range loadOrder(s.files.transcripts, opts.First) {
 		keys[f.key] = true
 		tasks = append(tasks, func() func() {
-			r := readFile(s.files, f, opts.Tiers)
+			r := readFile(s.files, f, opts)
 			return func() { s.add(r) }
 		})
 	}
@@ -119,11 +132,11 @@ type result struct {
 	err     error
 }
 
-func readFile(files *listing, f file, tiers transcript.TierChoice) result {
-	conversations, err := transcript.ReadFile(files.osPath(f.path), tiers)
+func readFile(files *listing, f file, opts Options) result {
+	conversations, err := transcript.ReadFile(files.osPath(f.path), opts.Tiers)
 	r := result{file: f, err: err}
 	for _, named := range conversations {
-		r.sources = append(r.sources, newSource(f, named, len(conversations) == 1))
+		r.sources = append(r.sources, newSource(f, nameChannels(named, opts.namesFor(f, named.Name)), len(conversations) == 1))
 	}
 	return r
 }

@@ -95,7 +95,7 @@ func join(parts []part) *source {
 		}
 	}
 	whole := newSource(parts[0].file, transcript.Named{Name: nameWithout(parts[0]), Conversation: overlap.NewConversation(utterances)}, false)
-	whole.parts = members
+	whole.parts, whole.id = members, parts[0].id
 	return whole
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"overtalk/audio"
 	"overtalk/overlap"
 )
 
@@ -18,6 +19,9 @@ type state struct {
 	audioFiles      []string
 	read            map[string]result // by path
 	sources         []*source
+	calls           []*source // heard in audio that has no transcript
+	listening       bool      // every transcript has been read
+	settled         []*group  // those with transcripts, once every one has been read
 	joined          map[string]*source
 	skipped         []Skipped
 	tasks, finished int
@@ -42,17 +46,39 @@ func (s *state) add(r result) {
 	s.sources = append(s.sources, r.sources...)
 }
 
-func (s *state) done() bool { return s.finished >= s.tasks }
+// done reports whether all is known that bears on pairing.
+func (s *state) done() bool { return s.listening || s.finished >= s.tasks }
 
-func (s *state) snapshot() Snapshot {
+// pairedGroups are the recordings that have transcripts, in order.
+func (s *state) pairedGroups() ([]*group, *pairer) {
 	sources := joinParts(s.sources, s.joined)
-	groups := groupCopies(sources)
+	groups, p := groupCopies(sources), newPairer(s, sources)
+	sortByName(groups)
+	p.pair(groups)
+	return groups, p
+}
+
+func sortByName(groups []*group) {
 	nameApart(groups)
 	slices.SortFunc(groups, func(a, b *group) int { return CompareNatural(a.Name, b.Name) })
-	newPairer(s, sources).pair(groups)
+}
+
+func (s *state) snapshot() Snapshot {
+	groups := s.settled
+	if groups == nil {
+		groups, _ = s.pairedGroups()
+	}
+	if len(s.calls) > 0 {
+		calls := groupCopies(s.calls)
+		for _, g := range calls {
+			g.Audio = audio.File(s.files.osPath(g.Path))
+		}
+		groups = slices.Concat(groups, calls)
+		sortByName(groups)
+	}
 	snapshot := Snapshot{
 		Skipped: slices.Clone(s.skipped), AudioFiles: s.audioFiles,
-		Loaded: s.finished, Total: s.tasks, Done: s.done(),
+		Loaded: s.finished, Total: s.tasks, Done: s.listening && s.finished == s.tasks,
 	}
 	for _, g := range groups {
 		recording := g.Recording // a copy, which lets go of the group's other conversations

@@ -21,7 +21,7 @@ const nearbyEntries = 5000
 // A file is known by its path from the root, and by the key of its name.
 type file struct {
 	path, folder, key string
-	outside           bool // a transcript out of scope, which is never read
+	outside           bool // out of scope, so never a recording itself
 }
 
 func newFile(relative string) file {
@@ -160,7 +160,9 @@ func (w *walker) addFile(relative string, mode fs.FileMode) {
 		f.outside = true
 		w.outside = append(w.outside, f)
 	case audio.IsAudio(relative):
-		w.audio = append(w.audio, newFile(relative))
+		f := newFile(relative)
+		f.outside = !w.inScope
+		w.audio = append(w.audio, f)
 	default:
 		w.skip(relative, "not a format that overtalk reads", false)
 	}

@@ -65,7 +65,11 @@ func locate(threads []*thread, r *Recording) location {
 	if threads[0].subject().Revision == r.Conversation.Revision {
 		at.Recognised, at.Found = true, len(threads)
 		for _, t := range threads {
-			at.Indexes = append(at.Indexes, t.subject().Index)
+			index := t.subject().Index
+			if r.Detected {
+				index = r.pinned(t.subject())
+			}
+			at.Indexes = append(at.Indexes, index)
 		}
 		return at
 	}

@@ -13,11 +13,12 @@ type Change struct {
 	Items []*Item // those that it is about
 
 	journal *store.Journal
+	settle  func() error // a write that must come first
 	events  []*store.Event
 	target  *action // of an undo or redo
 }
 
-func (p *Project) newChange() *Change { return &Change{journal: p.journal} }
+func (p *Project) newChange() *Change { return &Change{journal: p.journal, settle: p.settleRule()} }
 
 func (c *Change) add(item *Item, event store.Event) *Change {
 	event.Item = item.subject()
@@ -104,11 +105,18 @@ func (p *Project) toggling(kind store.Kind, stack []*action) *Change {
 
 // Visiting records where the annotator stops.
 func (p *Project) Visiting(item *Item) *Change {
-	return p.newChange().add(item, store.Event{Kind: store.KindVisit})
+	return p.recording(store.Event{Kind: store.KindVisit, Item: item.subject()})
 }
 
 // Save writes the change to the disk. Any goroutine may call it.
-func (c *Change) Save() error { return c.journal.Append(c.events) }
+func (c *Change) Save() error {
+	if c.settle != nil {
+		if err := c.settle(); err != nil {
+			return err
+		}
+	}
+	return c.journal.Append(c.events)
+}
 
 // Commit saves a change and applies it.
 func (p *Project) Commit(c *Change) error {
@@ -129,7 +137,7 @@ func (c *Change) kind() store.Kind {
 
 // apply shows a saved change, and reports whether the list of items has changed with it.
 func (p *Project) apply(c *Change) (relisted bool) {
-	p.torn = false
+	p.torn, p.ruleOpen = false, p.ruleOpen && c.settle == nil
 	for i, event := range c.events {
 		if e := p.history.add(event); e != nil && i < len(c.Items) {
 			item := c.Items[i]

@@ -55,7 +55,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 			split = stored.of(r.Name, x.revisions[r.Name])
 		}
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
-			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Item: item.Item, Label: label,
+			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Sides: r.Recording.Sides, Item: item.Item, Label: label,
 			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
 			Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
 		})
@@ -63,9 +63,9 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 	return x, nil
 }
 
-// wholeFile is empty if the conversation was joined from several.
+// wholeFile is empty if the conversation was joined from several, or has no transcript.
 func (p *Project) wholeFile(r *Recording) string {
-	if r.Parts != nil {
+	if r.Parts != nil || r.Detected {
 		return ""
 	}
 	return filepath.Join(p.Store.Root, filepath.FromSlash(r.Path))

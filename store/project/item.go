@@ -101,9 +101,13 @@ func (i *Item) subject() *store.Subject {
 	if len(i.entries) > 0 {
 		id = i.entries[len(i.entries)-1].thread.id
 	}
+	channel := 0
+	if i.Recording.Detected {
+		channel = 1 + i.Recording.Channels[i.Utterance().Speaker]
+	}
 	return &store.Subject{
 		ID: id, Task: overlapsTask, Recording: i.Recording.Name, Path: i.Recording.Path,
-		Revision: i.Conversation.Revision, Anchor: i.Conversation.AnchorAt(i.Index),
+		Revision: i.Conversation.Revision, Channel: channel, Anchor: i.Conversation.AnchorAt(i.Index),
 	}
 }
 

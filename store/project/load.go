@@ -69,7 +69,13 @@ func (p *Project) Reloading(ctx context.Context) func() Batch {
 }
 
 func (p *Project) corpusOptions() corpus.Options {
-	options := corpus.Options{Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir, Tiers: p.Settings.Tiers}
+	options := corpus.Options{
+		Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir, Tiers: p.Settings.Tiers,
+		Channels: p.Settings.Channels, Pins: p.pins(), Survey: p.ruleOpen,
+	}
+	for _, seating := range p.Settings.Seatings {
+		options.Seatings = append(options.Seatings, corpus.Seating(seating))
+	}
 	if p.options.Given.Tiers != nil {
 		options.Tiers = transcript.TierChoice{Speech: p.options.Given.Tiers, Only: true}
 	}
@@ -89,6 +95,7 @@ func (p *Project) Add(batch Batch) {
 		known[r.Conversation] = r
 	}
 	p.Corpus = batch.snapshot
+	p.suitRule()
 	p.Recordings = make([]*Recording, len(p.Corpus.Recordings))
 	var fresh []*Recording
 	for i, source := range p.Corpus.Recordings {

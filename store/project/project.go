@@ -39,12 +39,13 @@ type Project struct {
 	Recordings []*Recording
 	Items      []*Item // in time order, recording by recording
 
-	options Options
-	scope   string // the target, absolute
-	journal *store.Journal
-	damaged []int
-	torn    bool
-	history *history
+	options  Options
+	scope    string // the target, absolute
+	journal  *store.Journal
+	damaged  []int
+	ruleOpen bool // the store names no rule, so the corpus decides
+	torn     bool
+	history  *history
 }
 
 // Open reads the store. The corpus is read afterwards, by Load or Stream.

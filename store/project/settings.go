@@ -21,6 +21,7 @@ type Given struct {
 	Pairs           []string // each RECORDING=AUDIO
 	Scheme          string   // its name
 	Tiers           []string // those that are speech, in every file that has one of them
+	Channels        []string
 	Licence         string
 	Citation        string
 }
@@ -32,11 +33,14 @@ func (p *Project) readSettings() (err error) {
 	if err := p.applyGiven(&p.Settings); err != nil {
 		return misuse(err)
 	}
-	p.useScheme()
+	p.use(p.Settings)
 	return misuse(p.Settings.Validate())
 }
 
-func (p *Project) useScheme() {
+// use takes up settings as the project file has them.
+func (p *Project) use(settings store.Settings) {
+	p.Settings, p.ruleOpen = settings, settings.Rule.Name == ""
+	p.suitRule()
 	schemes := p.Settings.Schemes
 	p.Scheme = schemes[max(0, slices.IndexFunc(schemes, func(s overlap.Scheme) bool { return s.ID == p.Settings.Scheme }))]
 }
@@ -66,8 +70,7 @@ func (a *Amendment) Save() error {
 
 // Amend shows a saved amendment. The queue must then be made anew.
 func (p *Project) Amend(a *Amendment) {
-	p.Settings = a.saved
-	p.useScheme()
+	p.use(a.saved)
 	p.listItems()
 }
 
@@ -102,6 +105,9 @@ func (p *Project) applyGiven(settings *store.Settings) error {
 	rule.TerminalPercent = *cmp.Or(given.TerminalPercent, &rule.TerminalPercent)
 	settings.Licence = cmp.Or(given.Licence, settings.Licence)
 	settings.Citation = cmp.Or(given.Citation, settings.Citation)
+	if given.Channels != nil {
+		settings.Channels = Trimmed(given.Channels)
+	}
 	if given.Scheme != "" {
 		scheme, err := schemeNamed(settings.Schemes, given.Scheme)
 		if err != nil {
@@ -135,7 +141,8 @@ func (p *Project) Remember() error {
 	if err := amendment.Save(); err != nil {
 		return err
 	}
-	p.Settings, p.options.Given = amendment.saved, Given{} // so that the settings screen can change them again
+	p.use(amendment.saved)
+	p.options.Given = Given{} // so that the settings screen can change them again
 	return nil
 }
 

@@ -18,6 +18,7 @@ type Summary struct {
 	Recording  string            `json:"recording"`
 	Transcript string            `json:"transcript"`
 	Speakers   []string          `json:"speakers"`
+	Words      map[string]int    `json:"timed_words,omitzero"` // by speaker
 	Utterances int               `json:"utterances"`
 	Items      int               `json:"items"`
 	Hidden     int               `json:"hidden"` // overlaps that only the rule "any" would list
@@ -33,8 +34,16 @@ func (p *Project) Summarise(r *Recording) Summary {
 		Recording: r.Name, Transcript: r.Path, Speakers: r.Conversation.Speakers,
 		Utterances: len(r.Conversation.Utterances), Items: len(r.Items), Notice: r.Notice, Tiers: r.Tiers,
 	}
-	if why := r.Conversation.WhyNoOverlaps(); why != "" {
+	if why := r.Conversation.WhyNoOverlaps(); why != "" && !r.Detected {
 		s.Notice = strings.TrimSuffix(why+". "+s.Notice, ". ")
+	}
+	for _, u := range r.Conversation.Utterances {
+		if len(u.Words) > 0 && s.Words == nil {
+			s.Words = map[string]int{}
+		}
+		if len(u.Words) > 0 {
+			s.Words[u.Speaker] += len(u.Words)
+		}
 	}
 	for _, track := range r.Audio {
 		s.Audio, s.AudioFiles = r.Audio[0].Path, append(s.AudioFiles, track.Path)
@@ -79,12 +88,12 @@ func (p *Project) Row(item *Item) Row {
 // WhyEmpty explains a project without items, and says what to do about it.
 func (p *Project) WhyEmpty() (headline, advice string) {
 	if len(p.Recordings) == 0 {
-		advice = "overtalk reads timed transcripts: ELAN, Praat, CLAN, RTTM, subtitles, tables with speaker, start and end columns, and more. To see it work, run: overtalk demo"
+		advice = "overtalk reads timed transcripts: ELAN, Praat, CLAN, RTTM, subtitles, tables with speaker, start and end columns, and more. A call with a speaker on each channel needs none. To see it work, run: overtalk demo"
 		if skipped := p.Corpus.Skipped; len(skipped) > 0 {
 			advice = fmt.Sprintf("%s left out, such as %s: %s. To see why for each, run overtalk find --skipped on this folder.",
 				overlap.Count(len(skipped), "file"), skipped[0].Path, skipped[0].Reason)
 		}
-		return "No transcripts here", advice
+		return "Nothing to label here", advice
 	}
 	hidden := 0
 	for _, r := range p.Recordings {
@@ -95,7 +104,7 @@ func (p *Project) WhyEmpty() (headline, advice string) {
 			fmt.Sprintf("It hides %s, such as simultaneous starts and early answers. To label those, choose the rule any: in the settings (S), or with --rule any.", overlap.Count(hidden, "overlap"))
 	}
 	first := p.Recordings[0]
-	if why := first.Conversation.WhyNoOverlaps(); why != "" {
+	if why := first.Conversation.WhyNoOverlaps(); why != "" && !first.Detected {
 		if advice = first.Name + ": " + why + "."; len(p.Recordings) > 1 {
 			advice += fmt.Sprintf(" For the other %s, run overtalk find --summary.", overlap.Count(len(p.Recordings)-1, "recording"))
 		}

@@ -6,11 +6,13 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"overtalk/audio/play"
 	"overtalk/store/dataset"
 	"overtalk/store/project"
 	"overtalk/tui"
+	"overtalk/tui/plot"
 )
 
 // screen is one thing that the annotator can be looking at.
@@ -58,7 +60,7 @@ type then func() tea.Cmd
 
 func newApp(ctx context.Context, p *project.Project, player *play.Player) *app {
 	a := &app{ctx: ctx, project: p, queue: p.NewQueue(), theme: tui.NewTheme(tui.ChosenBackground())}
-	a.ear, a.review = newEar(ctx, player, p.Listening()), &review{app: a}
+	a.ear, a.review = newEar(ctx, player, p.Listening()), &review{app: a, pictures: map[picture][]plot.Row{}}
 	return a
 }
 
@@ -80,6 +82,9 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.PasteMsg: // only ever text, never keys
 		cmd = a.keyInTurn(func() tea.Cmd { return a.prompt.edit(msg) })
 	case tea.WindowSizeMsg:
+		if a.width > 0 { // a frame drawn as the size changed can leave the old height as the scrolling region
+			cmd = tea.Sequence(tea.Raw(ansi.SetTopBottomMargins(0, 0)), tea.ClearScreen)
+		}
 		a.width, a.height = msg.Width, msg.Height
 	case tea.KeyboardEnhancementsMsg:
 		a.strokes.Reported = msg.SupportsEventTypes()
@@ -90,6 +95,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (a *app) matchBackground(dark bool) {
+	a.review.side.rows = nil
 	switch {
 	case tui.ChosenBackground() != tui.Unknown:
 	case dark:

@@ -65,12 +65,12 @@ func (e *ear) inView(item *project.Item) overlap.Span {
 }
 
 func (e *ear) excerptOf(item *project.Item) excerpt {
-	return excerpt{item.Recording.Audio.String(), e.channel, e.window(item)}
+	return excerpt{item, item.Recording.Audio.String(), e.listening.solo, e.window(item)}
 }
 
 // has reports whether the ear is on this item, with the audio that it is now paired with.
 func (e *ear) has(item *project.Item) bool {
-	return item == nil || item == e.item && e.current.excerpt == e.excerptOf(item)
+	return item == nil || e.current.excerpt == e.excerptOf(item)
 }
 
 // turnTo loads an item, and the ones that may come next.
@@ -87,7 +87,7 @@ func (e *ear) turnTo(item *project.Item, ahead ...*project.Item) tea.Cmd {
 		}
 		s := e.sounds[e.excerptOf(item)]
 		if s == nil || s.err != nil { // a file that was away may be back
-			s = &sound{excerpt: e.excerptOf(item), source: item.Recording.Audio}
+			s = &sound{excerpt: e.excerptOf(item)}
 			loads = append(loads, s.load(e.ctx, e.loaded))
 		}
 		kept[s.excerpt] = s
@@ -170,7 +170,7 @@ func (e *ear) watch() tea.Cmd {
 	e.poll()
 	e.watches++
 	watch, wait := e.watches, idleTick
-	if loading := e.current.source != nil && !e.current.ready && e.current.err == nil; e.state.Playing || loading || watch == 1 {
+	if loading := e.current.files != "" && !e.current.ready && e.current.err == nil; e.state.Playing || loading || watch == 1 {
 		wait = playheadTick
 	}
 	return tea.Tick(wait, func(time.Time) tea.Msg {

@@ -1,6 +1,7 @@
 package screens
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -54,11 +55,18 @@ func (e *export) clipFields() []tui.Field {
 		rate = overlap.Number(o.Rate) + " Hz"
 	}
 	return append(fields,
-		e.switchField("Channels", &o.Mono, "as recorded", "mono", "Mono is the mean of the channels."),
+		e.voiceField(),
+		e.switchField("Mix", &o.Mono, "as recorded", "mono", "Mono is the mean of the channels that are kept."),
 		tui.Field{Name: "Sample rate", Value: rate, About: "Most speech models take 16,000 Hz.", Step: func(by int) tea.Cmd {
 			o.Rate = tui.Cycle(exportRates, o.Rate, by)
 			return e.replan()
 		}})
+}
+
+func (e *export) voiceField() tui.Field {
+	field := e.choiceField("Channel", &e.dataset.Channel, append([]string{""}, dataset.Channels()...))
+	field.Value = cmp.Or(field.Value, "speaker, where known")
+	return field
 }
 
 func (e *export) choiceField(name string, value *string, values []string) tui.Field {

@@ -37,6 +37,7 @@ func (a *app) amend(edit func(*store.Settings), saved then) (tea.Cmd, error) {
 	return a.write("Setting", amendment.Save, func() tea.Cmd {
 		item := a.queue.Current()
 		a.project.Amend(amendment)
+		a.review.side.rows = nil
 		a.queue = a.project.NewQueue()
 		a.wandered = item != nil && a.queue.MoveTo(item)
 		if saved == nil {
@@ -72,6 +73,10 @@ var choices = []struct{ value, about string }{
 	{"csv", "One flat table, for a spreadsheet or R."},
 	{"eaf", "An ELAN file for each recording, with a tier of labels."},
 	{"textgrid", "A Praat TextGrid for each recording, with a tier of labels."},
+	{"", "A mixed clip gives the label away, by showing whether the holder stopped."},
+	{"speaker", "Only the voice that comes in. Every recording must have a channel for each."},
+	{"holder", "Only the voice that was talking. Every recording must have a channel for each."},
+	{"all", "Every channel."},
 	{"utterance", "Each clip is the overlapping utterance."},
 	{"window", "Each clip has the same length, round the onset."},
 	{"prefixes", "Ever longer beginnings of each utterance, to train detectors that decide early."},

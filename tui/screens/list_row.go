@@ -58,14 +58,31 @@ func (c columns) row(item *project.Item) string {
 
 const (
 	sideListFrom  = 150 // columns; below this they are better spent on the timeline
-	sideListWidth = 58
+	sideListWidth = 60
 )
+
+// sideList keeps its rows, since styling them all again would cost more than the rest of a frame.
+type sideList struct {
+	tui.List
+	rows map[*project.Item]string
+}
 
 // besideList sets the queue to the right of the review screen's lines.
 func (r *review) besideList(lines []string, width int) []string {
+	const mostKept = 1000
+	if len(r.side.rows) > mostKept || r.side.rows == nil {
+		r.side.rows = map[*project.Item]string{}
+	}
 	columns := r.columnsFor(sideListWidth - 2)
+	columns.clock, columns.speaker = len("0:00:00.0"), nameColumn // the same for every recording
 	r.side.Cursor = r.queue.Cursor
-	side := tui.Rows(r.side.View(r.theme, len(r.queue.Items), sideListWidth, len(lines), func(i int) string { return columns.row(r.queue.Items[i]) }), len(lines))
+	side := tui.Rows(r.side.View(r.theme, len(r.queue.Items), sideListWidth, len(lines), func(i int) string {
+		item := r.queue.Items[i]
+		if r.side.rows[item] == "" {
+			r.side.rows[item] = tui.Clip(columns.row(item), sideListWidth-2)
+		}
+		return r.side.rows[item]
+	}), len(lines))
 	rule := r.theme.Faint.Render("  │ ")
 	for i := range lines {
 		lines[i] = tui.Fit(lines[i], width) + rule + side[i]

@@ -30,8 +30,8 @@ const (
 // and the part that is stored, from sitting to sitting.
 type listening struct {
 	store.Listening
-	zoom    int
-	channel int // counted from 1; 0 is all of them
+	zoom int
+	solo int // as in an excerpt
 }
 
 func (l listening) speed() int {
@@ -68,7 +68,9 @@ func (e *ear) unusual() string {
 	add(e.speed() != usualSpeed, "speed "+e.speedText())
 	add(e.Loop, "loop")
 	add(e.VolumeDB != 0, e.volumeText())
-	add(e.channel > 0 && e.channel <= e.current.channels && e.current.channels > 1, fmt.Sprint("channel ", e.channel, " alone"))
+	if solos := e.current.solos; e.solo > 0 && e.solo <= len(solos) {
+		add(true, solos[e.solo-1].name+" alone")
+	}
 	add(e.zoom > 1, fmt.Sprint("zoom ", e.zoom, "×"))
 	return strings.Join(parts, " · ")
 }
@@ -76,6 +78,7 @@ func (e *ear) unusual() string {
 // listenActions work wherever one item is drawn.
 func (r *review) listenActions() []tui.Action {
 	e := r.ear
+	apart := e.item != nil && len(e.item.Recording.Channels) > 1
 	// Each changes a setting, and then lets the annotator hear the result if it can be heard.
 	set := func(change func(by int), by int, then func() tea.Cmd) func() tea.Cmd {
 		return func() tea.Cmd {
@@ -86,7 +89,7 @@ func (r *review) listenActions() []tui.Action {
 	quietly := func() tea.Cmd { return nil }
 	zoom := func(by int) { e.zoom = tui.Nudge(zooms, e.zoom, by) }
 	return []tui.Action{
-		tui.Bind("o", "o", "only the overlap", e.playOverlap).Hinted("overlap only"),
+		tui.Bind("o", "o", "only the overlap", e.playOverlap).Hinted(either(apart, "", "overlap only")),
 		tui.Bind("x", "x", "stop the sound", func() tea.Cmd { e.stop(); return nil }),
 		tui.Bind(",", ", .", "a second back, on", func() tea.Cmd { return e.seek(-seekStep) }),
 		tui.Bind(".", "", "", func() tea.Cmd { return e.seek(seekStep) }),
@@ -101,17 +104,17 @@ func (r *review) listenActions() []tui.Action {
 			e.stop()
 			return nil
 		}),
-		tui.Bind("v", "v", "one channel alone", r.nextChannel),
+		tui.Bind("v", "v", "one voice alone", r.nextChannel).Hinted(either(apart, "one voice", "")),
 		tui.Bind("w", "w", "spectrogram", func() tea.Cmd { e.Spectrogram = !e.Spectrogram; return nil }),
 	}
 }
 
 func (r *review) nextChannel() tea.Cmd {
-	channels := r.ear.current.channels
-	if channels < 2 {
-		r.status.note = "This recording has only one channel."
+	solos := len(r.ear.current.solos)
+	if solos == 0 {
+		r.status.note = either(r.ear.current.ready, "This recording has only one channel.", "")
 		return nil
 	}
-	r.ear.channel = (min(r.ear.channel, channels) + 1) % (channels + 1)
+	r.ear.solo = (min(r.ear.solo, solos) + 1) % (solos + 1)
 	return r.replay()
 }

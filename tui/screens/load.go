@@ -29,6 +29,7 @@ func (a *app) take(batch project.Batch) tea.Cmd {
 	}
 	before := a.queue.Current()
 	a.project.Add(batch)
+	a.review.side.rows = nil
 	a.queue.Refresh()
 	a.status.warn(a.project.Warnings())
 	a.askTiers()
@@ -66,7 +67,7 @@ func (a *app) reload() tea.Cmd {
 // loaded says so if the annotator must wait for the rest of the corpus.
 func (a *app) loaded(inOrderTo string) bool {
 	if !a.project.Corpus.Done {
-		a.status.note = "Transcripts are still loading. You can " + inOrderTo + " once they are in."
+		a.status.note = "The folder is still loading. You can " + inOrderTo + " once it is in."
 	}
 	return a.project.Corpus.Done
 }

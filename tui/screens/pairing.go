@@ -32,10 +32,26 @@ func (a *app) openPairing() tea.Cmd {
 
 func (p *pairing) actions() []tui.Action {
 	return append([]tui.Action{tui.Bind("enter", "enter", "choose its audio", func() tea.Cmd {
+		if p.project.Recordings[p.rows.Cursor].Detected {
+			p.status.note = "This recording has no transcript: it is its own audio."
+			return nil
+		}
 		c := &audioChoice{app: p.app, recording: p.project.Recordings[p.rows.Cursor].Name}
 		c.narrow("")
 		return p.open(c)
-	}).Hinted("choose its audio")}, p.rows.Actions(len(p.project.Recordings))...)
+	}).Hinted("choose its audio"), tui.Bind("c", "c", "say who is on each channel", p.askSeating).Hinted("channels")}, p.rows.Actions(len(p.project.Recordings))...)
+}
+
+func (p *pairing) askSeating() tea.Cmd {
+	r := p.project.Recordings[p.rows.Cursor]
+	about := "From the left, for this recording only. Its speakers: " + strings.Join(r.Conversation.Speakers, ", ")
+	return p.ask("Channels", strings.Join(p.project.Seated(r), ", "), about, func(typed string) (tea.Cmd, error) {
+		edit, err := project.SetSeating(r, project.Trimmed(strings.Split(typed, ",")))
+		if err != nil {
+			return nil, err
+		}
+		return p.amend(edit, p.reload)
+	})
 }
 
 func (p *pairing) view(width, height int) []string {

@@ -9,6 +9,7 @@ import (
 	"overtalk/overlap"
 	"overtalk/store/project"
 	"overtalk/tui"
+	"overtalk/tui/plot"
 )
 
 // review is the screen at the bottom of the stack: one item, and the keys that label it.
@@ -16,8 +17,8 @@ type review struct {
 	*app
 	finished func(width int) []string // what is shown in place of an item, once the work is done
 	pace     project.Pace
-	drawing  drawing
-	side     tui.List
+	pictures map[picture][]plot.Row
+	side     sideList
 }
 
 func (r *review) item() *project.Item {

@@ -20,7 +20,7 @@ func (r *review) viewWithoutItem(width, height int) []string {
 	case !corpus.Done && corpus.Total == 0:
 		return nil // the first batch is moments away, and a message would only flash
 	case !corpus.Done:
-		body = []string{"Reading transcripts…", "", r.theme.Bar(corpus.Loaded, corpus.Total, inner), "",
+		body = []string{"Reading the folder…", "", r.theme.Bar(corpus.Loaded, corpus.Total, inner), "",
 			r.theme.Muted.Render(overlap.Number(corpus.Loaded) + " of " + overlap.Count(corpus.Total, "file"))}
 	case r.queue.Pass() != nil && len(r.project.Items) > 0:
 		body = []string{r.theme.Title.Render("No item matches this pass"), "", tui.Clip(passName(r.queue.Pass()), inner)}

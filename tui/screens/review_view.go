@@ -37,6 +37,9 @@ func (r *review) view(width, height int) []string {
 func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, width, height int) []string {
 	free := height - fixedRows - (len(keys) - 1)
 	plotRows := min(tallestPlot, max(leastPlot, (free+1)/2))
+	if item.Recording.Detected { // with no words to read, the sound matters more
+		plotRows = max(plotRows, min(2*tallestPlot, free-4))
+	}
 	names := nameWidth(item.Conversation)
 	sentence := tui.Rows(tui.Wrap(describe(item), width), 2)
 	sentence[1] = cmp.Or(r.marks(item), sentence[1])

@@ -64,6 +64,9 @@ func (a *app) write(what string, work func() error, saved then) tea.Cmd {
 
 func (a *app) save(what string, change *project.Change, saved then) tea.Cmd {
 	return a.write(what, change.Save, func() tea.Cmd {
+		for _, item := range change.Items {
+			delete(a.review.side.rows, item)
+		}
 		if a.queue.Apply(change); saved == nil {
 			return nil
 		}

@@ -10,6 +10,7 @@ import (
 
 	"overtalk/overlap"
 	"overtalk/store"
+	"overtalk/store/project"
 	"overtalk/tui"
 )
 
@@ -123,6 +124,9 @@ func (s *settings) corpusFields() []tui.Field {
 		{Name: "Corpus"},
 		{Name: "Audio", Value: overlap.Number(paired) + " of " + overlap.Count(len(s.project.Recordings), "recording") + " paired",
 			About: "Choose which audio goes with which transcript.", Open: s.openPairing},
+		s.textField("Channels", strings.Join(now.Channels, ", "), "Who is on each channel of a call, from the left, such as: agent, caller", func(typed string) (tea.Cmd, error) {
+			return s.amend(func(settings *store.Settings) { settings.Channels = project.Trimmed(strings.Split(typed, ",")) }, s.reload)
+		}),
 		{Name: "Speakers of one name", Value: either(now.SameSpeakers, "are one person", "differ by recording"), About: "For the statistics.",
 			Step: func(int) tea.Cmd {
 				return s.set(func(settings *store.Settings) { settings.SameSpeakers = !now.SameSpeakers }, nil)

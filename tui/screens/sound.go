@@ -9,56 +9,90 @@ import (
 
 	"overtalk/audio"
 	"overtalk/overlap"
+	"overtalk/store/corpus"
+	"overtalk/store/project"
 )
 
-// excerpt names a stretch of a sound file.
+// excerpt names a stretch of an item's sound.
 type excerpt struct {
-	files   string
-	channel int // counted from 1; 0, or one that the file lacks, is all of them
+	item  *project.Item
+	files string
+	solo  int // 0 is everything. Then come the item's speaker and the holder, or failing that, each channel.
 	overlap.Span
 }
 
 // sound is an excerpt, levelled for listening and drawing.
 type sound struct {
 	excerpt
-	source   audio.Source
-	ready    bool
-	clip     audio.Clip
-	channels int // in the file
-	err      error
-	percent  atomic.Int32 // of a slow first reading of the file, plus one; zero if there is none
+	loaded
+	ready   bool
+	err     error
+	percent atomic.Int32 // of a slow first reading of the file, plus one; zero if there is none
 }
 
-func (s *sound) load(ctx context.Context, loaded func(*sound) tea.Cmd) tea.Cmd {
-	if s.source == nil {
+type loaded struct {
+	all, clip audio.Clip     // every channel, and what is played
+	sides     map[string]int // each speaker's channel, where they have their own
+	solos     []solo
+}
+
+// solo is a channel that can be heard alone.
+type solo struct {
+	name    string
+	channel int
+}
+
+func (s *sound) load(ctx context.Context, done func(*sound) tea.Cmd) tea.Cmd {
+	recording, voices := s.item.Recording.Recording, []string{s.item.Utterance().Speaker, s.item.Held().Speaker}
+	if recording.Audio == nil {
 		return nil
 	}
 	return func() tea.Msg {
-		clip, err := s.read(ctx)
-		channels := len(clip.Channels)
-		if s.channel > 0 && s.channel <= channels {
-			clip = clip.Channel(s.channel - 1)
-		}
-		clip = clip.Levelled()
+		result, err := s.read(ctx, recording, voices)
 		return then(func() tea.Cmd {
-			s.clip, s.channels, s.err, s.ready = clip, channels, err, err == nil
-			return loaded(s)
+			s.loaded, s.err, s.ready = result, err, err == nil
+			return done(s)
 		})
 	}
 }
 
-func (s *sound) read(ctx context.Context) (audio.Clip, error) {
-	defer s.percent.Store(0)
-	if err := s.source.Prepare(ctx, func(fraction float64) { s.percent.Store(1 + int32(100*fraction)) }); err != nil {
-		return audio.Clip{}, err
+func (s *sound) read(ctx context.Context, r *corpus.Recording, voices []string) (l loaded, err error) {
+	err = r.Audio.Prepare(ctx, func(fraction float64) { s.percent.Store(1 + int32(100*fraction)) })
+	if s.percent.Store(0); err != nil {
+		return l, err
 	}
-	recording, err := s.source.Open()
+	recording, err := r.Audio.Open()
 	if err != nil {
-		return audio.Clip{}, err
+		return l, err
 	}
 	defer recording.Close()
 	if s.Start >= recording.Duration() {
-		return audio.Clip{}, fmt.Errorf("it ends at %s, before this item", overlap.Clock(recording.Duration()))
+		return l, fmt.Errorf("it ends at %s, before this item", overlap.Clock(recording.Duration()))
 	}
-	return recording.Read(s.Start, s.End)
+	raw, err := recording.Read(s.Start, s.End)
+	if err == nil && recording.Channels > 1 {
+		l.sides, err = r.Sides(ctx)
+	}
+	l.all, l.solos = raw.Levelled(), solos(recording.Channels, l.sides, voices)
+	if l.clip = l.all; err == nil && s.solo > 0 && s.solo <= len(l.solos) {
+		l.clip = raw.Channel(l.solos[s.solo-1].channel).Levelled()
+	}
+	return l, err
+}
+
+func solos(channels int, sides map[string]int, voices []string) []solo {
+	var all []solo
+	for _, voice := range voices {
+		if channel, known := sides[voice]; known {
+			all = append(all, solo{voice, channel})
+		}
+	}
+	if len(all) == len(voices) && all[0].channel != all[1].channel {
+		return all
+	}
+	all = nil
+	for channel := 0; channel < channels && channels > 1; channel++ {
+		all = append(all, solo{fmt.Sprint("channel ", channel+1), channel})
+	}
+	return all
 }

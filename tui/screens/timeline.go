@@ -2,6 +2,7 @@ package screens
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"overtalk/overlap"
@@ -10,34 +11,57 @@ import (
 	"overtalk/tui/plot"
 )
 
-// drawing keeps the picture of a sound, which is too slow to make for every move of the playhead.
-type drawing struct {
+// picture names a drawing of some sound. Making one is too slow to do at every move of the playhead.
+type picture struct {
 	sound       *sound
+	channel     int // or whatIsPlayed
 	axis        plot.Axis
+	height      int
 	spectrogram bool
-	rows        []plot.Row
 }
 
-// timeline draws the speakers' lanes and the sound on one time axis.
+const whatIsPlayed = -1
+
+// timeline draws the speakers' lanes and the sound on one time axis. Where each speaker has
+// a channel, and there is room, each lane has its own sound.
 func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, height int) []string {
 	const leastSound, ruler = 2, 1
-	t := &r.theme
+	t, sides := &r.theme, r.ear.current.sides
 	axis := plot.Axis{Span: r.ear.inView(item), Columns: width - names}
 	both := clip.Intersect(item.Held().Span)
-	speakers := laneSpeakers(item, r.ear.window(item), height-leastSound-ruler)
+	most := height - leastSound - ruler
+	apart := len(sides) > 1 && r.ear.item == item
+	if apart {
+		most = (height - ruler) / 2
+	}
+	speakers := laneSpeakers(item, r.ear.window(item), most)
 
 	var rows []plot.Row
-	var lines []string
+	lines := make([]string, height)
 	for _, speaker := range speakers {
+		style := t.Speaker(speaker, item.Conversation.Speakers)
+		lines[len(rows)] = style.Render(tui.Clip(speaker, names-1))
 		rows = append(rows, r.lane(item, clip, speaker, axis))
-		lines = append(lines, t.Speaker(speaker, item.Conversation.Speakers).Render(tui.Clip(speaker, names-1)))
+		if channel, known := sides[speaker]; apart && known {
+			own := r.soundRows(item, channel, axis, (height-ruler)/len(speakers)-1)
+			axis.Tint(own, both, &style)
+			rows = append(rows, own...)
+		}
 	}
-	rows = append(rows, r.soundRows(item, both, axis, height-len(speakers)-ruler)...)
+	if !apart {
+		mixed := r.soundRows(item, whatIsPlayed, axis, height-len(speakers)-ruler)
+		if r.ear.current.ready {
+			axis.Tint(mixed, both, &t.Accent)
+		}
+		rows = append(rows, mixed...)
+	}
+	for len(rows) < height-ruler {
+		rows = append(rows, axis.NewRow())
+	}
 	rows = append(rows, axis.Ruler(item.Utterance().Start, both, &t.Muted, &t.Accent))
 	if r.ear.state.Playing && r.ear.item == item {
 		axis.Playhead(rows, r.ear.state.Position, &t.Strong)
 	}
-	lines = tui.Rows(lines, len(rows))
 	for i, row := range rows {
 		lines[i] = tui.Fit(lines[i], names) + row.String()
 	}
@@ -76,7 +100,7 @@ func (r *review) lane(item *project.Item, clip overlap.Span, speaker string, axi
 	return row
 }
 
-func (r *review) soundRows(item *project.Item, both overlap.Span, axis plot.Axis, height int) []plot.Row {
+func (r *review) soundRows(item *project.Item, channel int, axis plot.Axis, height int) []plot.Row {
 	s, rows := r.ear.current, make([]plot.Row, height)
 	if !s.ready || r.ear.item != item {
 		for i := range rows {
@@ -91,16 +115,23 @@ func (r *review) soundRows(item *project.Item, both overlap.Span, axis plot.Axis
 		rows[height/2].Put((axis.Columns-tui.Width(words))/2, words, &r.theme.Muted)
 		return rows
 	}
-	if d := &r.drawing; d.sound != s || d.axis != axis || d.spectrogram != r.ear.Spectrogram || len(d.rows) != height {
-		draw := axis.Waveform
+	key := picture{s, channel, axis, height, r.ear.Spectrogram}
+	if r.pictures[key] == nil {
+		draw, clip := axis.Waveform, s.clip
 		if r.ear.Spectrogram {
 			draw = axis.Spectrogram
 		}
-		*d = drawing{s, axis, r.ear.Spectrogram, draw(s.clip, height, &r.theme.Muted)}
+		if channel != whatIsPlayed {
+			clip = s.all.Channel(channel)
+			if channel == s.sides[item.Utterance().Speaker] { // a quiet caller's "mm" must show too
+				clip = clip.Levelled()
+			}
+		}
+		maps.DeleteFunc(r.pictures, func(old picture, _ []plot.Row) bool { old.channel = channel; return old != key })
+		r.pictures[key] = draw(clip, height, &r.theme.Muted)
 	}
-	for i, row := range r.drawing.rows {
+	for i, row := range r.pictures[key] {
 		rows[i] = slices.Clone(row)
 	}
-	axis.Tint(rows, both, &r.theme.Accent)
 	return rows
 }

@@ -1,0 +1,158 @@
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"overtalk/audio"
+	"overtalk/audio/voices"
+	"overtalk/overlap"
+	"overtalk/overlap/transcript"
+)
+
+// Seating is the user's word on who is on each channel of one recording.
+type Seating struct {
+	Path     string   `json:"path"`
+	ID       string   `json:"id,omitzero"` // where the file names its recordings
+	Speakers []string `json:"speakers"`
+}
+
+// namesFor gives the speaker on each channel, as far as the user has said.
+func (o Options) namesFor(f file, id string) []string {
+	if at := slices.IndexFunc(o.Seatings, func(s Seating) bool { return s.Path == f.path && s.ID == id }); at >= 0 {
+		return o.Seatings[at].Speakers
+	}
+	return o.Channels
+}
+
+// nameChannels renames speakers who are known by their channel. In any other transcript,
+// names that are its speakers' say which channel each is on.
+func nameChannels(named transcript.Named, names []string) transcript.Named {
+	if len(names) == 0 {
+		return named
+	}
+	seated := map[string]int{}
+	for _, speaker := range named.Conversation.Speakers {
+		if channel := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, speaker) }); channel >= 0 {
+			seated[speaker] = channel
+		}
+	}
+	if len(named.Channels) == 0 {
+		if len(seated) >= min(2, len(names)) {
+			named.Channels = seated
+		}
+		return named
+	}
+	renamed, channels := map[string]string{}, map[string]int{}
+	for speaker, channel := range named.Channels {
+		if renamed[speaker] = speaker; channel < len(names) {
+			renamed[speaker] = names[channel]
+		}
+		channels[renamed[speaker]] = channel
+	}
+	utterances := named.Conversation.Utterances
+	for i, u := range utterances {
+		utterances[i].Speaker = cmp.Or(renamed[u.Speaker], u.Speaker)
+	}
+	named.Conversation, named.Channels = overlap.NewConversation(utterances), channels
+	return named
+}
+
+// sides remembers what a source's audio showed.
+type sides struct {
+	sync.Mutex
+	audio    string
+	channels map[string]int
+}
+
+// Sides gives each speaker's channel, counted from 0. It is empty unless the speakers have channels
+// of their own. The first call may read the audio; any goroutine may make it.
+func (r *Recording) Sides(ctx context.Context) (map[string]int, error) {
+	if r.Audio == nil {
+		return nil, nil
+	}
+	r.sides.Lock()
+	defer r.sides.Unlock()
+	if r.sides.audio == r.Audio.String() {
+		return r.sides.channels, nil
+	}
+	recording, err := r.Audio.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer recording.Close()
+	channels, err := r.findSides(ctx, recording)
+	if err == nil {
+		r.sides.audio, r.sides.channels = r.Audio.String(), channels
+	}
+	return channels, err
+}
+
+func (r *Recording) findSides(ctx context.Context, recording *audio.Recording) (map[string]int, error) {
+	beyond := func(channel int) bool { return channel >= recording.Channels }
+	if recording.Channels < 2 || len(r.Conversation.Speakers) > voices.MostChannels {
+		return nil, nil
+	}
+	if len(r.Channels) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(r.Channels)), beyond) {
+		return r.Channels, nil
+	}
+	found, err := voices.Locate(ctx, recording, soloTurns(r.Conversation))
+	channels := map[string]int{}
+	for i, channel := range found {
+		if channel != voices.Nowhere {
+			channels[r.Conversation.Speakers[i]] = channel
+		}
+	}
+	return channels, err
+}
+
+// soloTurns gives, for each speaker, a few stretches spread over the recording in which nobody else talks.
+func soloTurns(c *overlap.Conversation) [][]voices.Turn {
+	const most, shortest, longest = 12, 200 * time.Millisecond, 2 * time.Second
+	all := make([][]voices.Turn, len(c.Speakers))
+	var reach time.Duration // of all that has begun so far
+	for i, u := range c.Utterances {
+		turn := voices.Turn{Start: max(u.Start, reach), End: u.End}
+		if i+1 < len(c.Utterances) {
+			turn.End = min(turn.End, c.Utterances[i+1].Start)
+		}
+		if reach = max(reach, u.End); turn.End-turn.Start >= shortest {
+			speaker := slices.Index(c.Speakers, u.Speaker)
+			all[speaker] = append(all[speaker], voices.Turn{Start: turn.Start, End: min(turn.End, turn.Start+longest)})
+		}
+	}
+	for speaker, turns := range all {
+		all[speaker] = evenly(turns, most)
+	}
+	return all
+}
+
+func evenly[T any](all []T, most int) []T {
+	some := make([]T, min(most, len(all)))
+	for i := range some {
+		some[i] = all[i*len(all)/len(some)]
+	}
+	return some
+}
+
+// mostlyCalls asks a few recordings whether their speakers have a channel each.
+// It listens to none that would first have to be decoded whole.
+func mostlyCalls(ctx context.Context, recordings []*Recording) bool {
+	const asked = 5
+	sample, calls := evenly(recordings, asked), 0
+	for _, r := range sample {
+		channels := r.Channels
+		if len(channels) == 0 && r.Audio != nil && formatRank(r.Audio[0].Path) < len(bestFormats) {
+			channels, _ = r.Sides(ctx) // audio that cannot be read is reported elsewhere
+		}
+		if len(channels) > 1 {
+			calls++
+		}
+	}
+	return 2*calls > len(sample)
+}
