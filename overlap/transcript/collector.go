@@ -16,6 +16,7 @@ type collector struct {
 	byID         map[string]*draft
 	speakers     map[string]string // from each spelling met, and its lower case, to the first
 	choice       TierChoice
+	channels     map[string]int
 	media        []Media
 	tiers        []Tier
 	tiersUnclear bool
@@ -29,7 +30,7 @@ type draft struct {
 
 // add takes an utterance of the recording id. Its times may be finer than a millisecond.
 func (c *collector) add(id string, u overlap.Utterance) error {
-	u.Speaker, u.Text = c.speaker(u.Speaker), strings.TrimSpace(overlap.Printable(u.Text))
+	u.Speaker, u.Text = c.speaker(u.Speaker), strings.TrimSpace(overlap.Printable(withoutEscapes(u.Text)))
 	if u.Speaker == "" {
 		return errors.New("the speaker is missing; fill it in")
 	}
@@ -62,7 +63,7 @@ func (c *collector) speaker(spelling string) string {
 
 // printableCopy copies a name, which would otherwise keep its whole file in memory.
 func printableCopy(name string) string {
-	return strings.Clone(strings.TrimSpace(overlap.Printable(name)))
+	return strings.Clone(strings.TrimSpace(overlap.Printable(withoutEscapes(name))))
 }
 
 func (c *collector) draft(id string) *draft {
@@ -103,7 +104,7 @@ func (c *collector) conversations() []Named {
 		if cap(d.utterances) > len(d.utterances)*5/4 {
 			d.utterances = append([]overlap.Utterance(nil), d.utterances...)
 		}
-		named[i] = Named{Name: d.name, Conversation: overlap.NewConversation(d.utterances), Media: c.media, Tiers: c.tiers, TiersUnclear: c.tiersUnclear}
+		named[i] = Named{Name: d.name, Conversation: overlap.NewConversation(d.utterances), Media: c.media, Tiers: c.tiers, TiersUnclear: c.tiersUnclear, Channels: c.channels}
 	}
 	return named
 }

@@ -19,6 +19,9 @@ type jsonDialect func(file *jsonFile, out *collector) error
 
 // jsonDialects are tried in order, the most particular first.
 var jsonDialects = []jsonDialect{
+	readAmazon,
+	readDeepgram,
+	readAssemblyAI,
 	readWhisperX,
 	readJSONTurns,
 }

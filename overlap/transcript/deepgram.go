@@ -1,0 +1,74 @@
+package transcript
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Deepgram only numbers its channels, as it does its speakers, so they get a prefix.
+var deepgram = service{unit: time.Second, channelPrefix: "ch_"}
+
+// A deepgramResponse is Deepgram's answer for a recorded file. Its utterances, if any, repeat the channels' words.
+type deepgramResponse struct {
+	Results struct {
+		Channels []struct {
+			Alternatives []deepgramPassage `json:"alternatives"`
+		} `json:"channels"`
+		Utterances []deepgramPassage `json:"utterances"`
+	} `json:"results"`
+}
+
+type deepgramPassage struct {
+	Channel int                     `json:"channel"`
+	Speaker jsonCell                `json:"speaker"`
+	Words   []located[deepgramWord] `json:"words"`
+}
+
+type deepgramWord struct {
+	Start      jsonCell `json:"start"`
+	End        jsonCell `json:"end"`
+	Speaker    jsonCell `json:"speaker"`
+	Word       string   `json:"word"`
+	Punctuated string   `json:"punctuated_word"`
+}
+
+func readDeepgram(file *jsonFile, out *collector) error {
+	if !file.has("/results/channels", "alternatives") && !file.has("/results/utterances", "channel", "transcript", "words") {
+		return ErrNotTranscript
+	}
+	response, err := readResponse[deepgramResponse](file)
+	if err != nil {
+		return err
+	}
+	passages := response.passages()
+	// A lone channel may be a mix of the recording's.
+	multichannel := slices.ContainsFunc(passages, func(p deepgramPassage) bool { return p.Channel != 0 })
+	var words []serviceWord
+	for _, passage := range passages {
+		var channel jsonCell
+		if multichannel {
+			channel = jsonCell(deepgram.channelPrefix + strconv.Itoa(passage.Channel))
+		}
+		for _, at := range passage.Words {
+			w := at.record
+			words = append(words, serviceWord{voice{channel, cmp.Or(w.Speaker, passage.Speaker)}, w.Start, w.End, cmp.Or(w.Punctuated, w.Word), at.offset})
+		}
+	}
+	return deepgram.add(file, words, out)
+}
+
+// passages takes the best alternative of each channel or, if those have no words, the utterances.
+func (r deepgramResponse) passages() []deepgramPassage {
+	var passages []deepgramPassage
+	for i, channel := range r.Results.Channels {
+		if len(channel.Alternatives) > 0 {
+			passages = append(passages, deepgramPassage{Channel: i, Words: channel.Alternatives[0].Words})
+		}
+	}
+	if !slices.ContainsFunc(passages, func(p deepgramPassage) bool { return len(p.Words) > 0 }) {
+		return r.Results.Utterances
+	}
+	return passages
+}
