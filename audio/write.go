@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"os"
+	"slices"
 	"time"
 
 	goaudio "github.com/go-audio/audio"
@@ -30,14 +32,24 @@ func (r *Recording) WriteWAV(dst *os.File, start, end time.Duration, conv Conver
 	if rate < minRate || rate > maxRate {
 		return fmt.Errorf("cannot resample to %d Hz; choose a rate from %d to %d, such as 16000", rate, minRate, maxRate)
 	}
-	if conv.Mono {
+	if conv.Channel < 0 || conv.Channel > r.Channels {
+		return fmt.Errorf("%s has no channel %d; choose from 1 to %d", r.path, conv.Channel, r.Channels)
+	}
+	if tracks, ok := r.decoder.(ensemble); ok && conv.Channel != 0 {
+		return tracks[conv.Channel-1].WriteWAV(dst, start, end, Conversion{Mono: true, Rate: rate})
+	}
+	if conv.Mono || conv.Channel != 0 {
 		channels = 1
 	}
-	if source, ok := r.decoder.(*wavFile); ok && rate == r.Rate && channels == r.Channels {
+	if source, ok := r.decoder.(*wavFile); ok && rate == r.Rate && (channels == r.Channels || conv.Channel != 0) {
 		if err := r.checkSpan(start, end, rate, maxDataSize/source.frameSize()); err != nil {
 			return err
 		}
-		return source.copyFrames(dst, SampleIndex(start, rate)+r.origin, SampleIndex(end, rate)+r.origin)
+		first, last := SampleIndex(start, rate)+r.origin, SampleIndex(end, rate)+r.origin
+		if channels == r.Channels {
+			return source.copyFrames(dst, first, last)
+		}
+		return source.copyChannel(dst, conv.Channel-1, first, last)
 	}
 	bits := min(max(r.decoder.bits(), 16), 24)
 	if err := r.checkSpan(start, end, rate, maxDataSize/int64(channels*bits/8)); err != nil {
@@ -46,15 +58,62 @@ func (r *Recording) WriteWAV(dst *os.File, start, end time.Duration, conv Conver
 	// Told the channels at the start, the encoder would allocate a minute of sound for every clip.
 	encoder := wav.NewEncoder(bufferedFile{bufio.NewWriter(dst), dst}, rate, bits, 0, tagPCM)
 	encoder.NumChans = channels
-	return r.encode(encoder, start, end)
+	return r.encode(encoder, conv.Channel, start, end)
 }
 
-func (r *Recording) encode(encoder *wav.Encoder, start, end time.Duration) error {
+// copyChannel is copyFrames for one channel of several, counted from 0.
+func (w *wavFile) copyChannel(dst io.Writer, channel int, first, last int64) error {
+	in, out := blocks.Get().(*[blockSize]byte), blocks.Get().(*[blockSize]byte)
+	defer blocks.Put(in)
+	defer blocks.Put(out)
+	clip := w.wavLayout
+	clip.Channels, clip.Frames = 1, last-first
+	if old := clip.formatExtension; old != nil {
+		const frontCentre = 4 // replaces the speaker positions, which follow the valid bits
+		clip.formatExtension = slices.Concat(old[:2], []byte{frontCentre, 0, 0, 0}, old[6:])
+	}
+	for filled := clip.appendHeader(out[:0]); ; filled = out[:0] {
+		frames := min(last-first, blockSize/w.frameSize())
+		stored := in[:frames*w.frameSize()]
+		if err := w.readFrames(stored, first); err != nil {
+			return err
+		}
+		filled = w.appendChannel(filled, stored, channel)
+		first += frames
+		if first == last && clip.Frames*clip.frameSize()%2 == 1 {
+			filled = append(filled, 0) // chunks have even lengths
+		}
+		if _, err := dst.Write(filled); err != nil || first == last {
+			return err
+		}
+	}
+}
+
+// appendChannel spares the widths of telephone audio a call for each sample.
+func (l wavLayout) appendChannel(dst, stored []byte, channel int) []byte {
+	width, step := l.width, int(l.frameSize())
+	for at := channel * width; at < len(stored); at += step {
+		switch width {
+		case 1:
+			dst = append(dst, stored[at])
+		case 2:
+			dst = append(dst, stored[at], stored[at+1])
+		default:
+			dst = append(dst, stored[at:at+width]...)
+		}
+	}
+	return dst
+}
+
+func (r *Recording) encode(encoder *wav.Encoder, channel int, start, end time.Duration) error {
 	for {
 		stop := min(start+encodeStep, end)
 		clip, err := r.Read(start-filterReach, stop+filterReach)
 		if err != nil {
 			return err
+		}
+		if channel != 0 {
+			clip = clip.Channel(channel - 1)
 		}
 		if encoder.NumChans == 1 {
 			clip = clip.Mono()

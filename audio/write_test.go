@@ -3,6 +3,7 @@ package audio_test
 import (
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -69,6 +70,48 @@ func TestConvertedClipsHaveNoSeamsOrEdges(t *testing.T) {
 	}
 }
 
+func TestOneChannelIsCopiedInItsOwnEncoding(t *testing.T) {
+	ffmpeg := testenv.Program(t, "ffmpeg")
+	run := func(args ...string) []byte {
+		out, err := exec.CommandContext(t.Context(), ffmpeg, append([]string{"-v", "error"}, args...)...).Output()
+		check(t, err)
+		return out
+	}
+	for _, format := range []string{"mulaw", "s16le", "s24le", "s32le", "f32le"} {
+		path := filepath.Join(t.TempDir(), "three.wav")
+		run("-f", "lavfi", "-i", "aevalsrc=sin(900*t)|sin(2000*t)/2|sin(3100*t)/3:s=11000:d=20", "-c:a", "pcm_"+format, path)
+		stored := run("-i", path, "-c:a", "copy", "-f", format, "-")
+		width := len(stored) / (3 * 220_000)
+		var want []byte
+		for frame := 11; frame < 209_000; frame++ {
+			want = append(want, stored[(3*frame+1)*width:][:width]...)
+		}
+		clip := write(t, open(t, path), ms, 19*time.Second, audio.Conversion{Channel: 2})
+		if !slices.Equal(run("-i", clip, "-c:a", "copy", "-f", format, "-"), want) || open(t, clip).Channels != 1 {
+			t.Errorf("%s: the clip is not the second channel", format)
+		}
+	}
+}
+
+func TestOneChannelOfTracksOrResampled(t *testing.T) {
+	law := testenv.Data(t, "wav/speech_ulaw_sox.wav")
+	tracks, err := audio.Source{{Path: save(t, countingWAV(100))}, {Path: law}}.Open()
+	check(t, err)
+	defer tracks.Close()
+	both := open(t, write(t, tracks, 0, time.Second, audio.Conversion{}))
+	want := read(t, both, 0, 2*time.Second).Channel(1)
+	if got := readAll(t, write(t, tracks, 0, time.Second, audio.Conversion{Channel: 2})); !slices.Equal(got.Channels[0], want.Slice(0, time.Second).Channels[0]) {
+		t.Error("the clip is not the second track")
+	}
+	got := readAll(t, write(t, both, 0, time.Second, audio.Conversion{Channel: 2, Rate: 4000}))
+	if !slices.EqualFunc(got.Channels[0], want.Resample(4000).Slice(0, time.Second).Channels[0], func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }) {
+		t.Error("the resampled clip is not the second channel")
+	}
+	if both.WriteWAV(nil, 0, ms, audio.Conversion{Channel: 3}) == nil {
+		t.Error("no error for a channel that is not there")
+	}
+}
+
 func TestWriteFailuresAreReported(t *testing.T) {
 	path := save(t, countingWAV(100))
 	readOnly, err := os.Open(path)
@@ -83,8 +126,12 @@ func TestWriteFailuresAreReported(t *testing.T) {
 
 // BenchmarkWriteWAV cuts 2 s clips, and compares that with writing as many bytes from memory.
 func BenchmarkWriteWAV(b *testing.B) {
-	recording := open(b, testenv.Data(b, "conversations/sample.wav"))
-	path, content := filepath.Join(b.TempDir(), "clip.wav"), make([]byte, 2*recording.Rate*2)
+	track := audio.Track{Path: testenv.Data(b, "conversations/sample.wav")}
+	pair, err := audio.Source{track, track}.Open()
+	check(b, err)
+	defer pair.Close()
+	mono, stereo := open(b, track.Path), open(b, write(b, pair, 0, 4*time.Second, audio.Conversion{}))
+	path, content := filepath.Join(b.TempDir(), "clip.wav"), make([]byte, 2*mono.Rate*2)
 	timed := func(fill func(*os.File) error) time.Duration {
 		began := time.Now()
 		file, err := os.Create(path)
@@ -94,7 +141,11 @@ func BenchmarkWriteWAV(b *testing.B) {
 		defer os.Remove(path)
 		return time.Since(began)
 	}
-	for name, conv := range map[string]audio.Conversion{"copy": {}, "resample": {Rate: 8000}} {
+	for name, conv := range map[string]audio.Conversion{"copy": {}, "resample": {Rate: 8000}, "channel": {Channel: 2}} {
+		recording := mono
+		if conv.Channel != 0 {
+			recording = stereo
+		}
 		b.Run(name, func(b *testing.B) {
 			var ours, plain time.Duration
 			for b.Loop() {

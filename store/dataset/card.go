@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,7 +10,8 @@ import (
 )
 
 // card is the export's README.md. It has no date, so that the same labels give the same files.
-func (p *Plan) card() file {
+func (p *Plan) card(clips []clip) file {
+	oneVoice := slices.ContainsFunc(clips, func(c clip) bool { return c.channel != 0 })
 	var card strings.Builder
 	card.WriteString("---\ntask_categories:\n- audio-classification\n---\n\n# Overlapping speech\n\n")
 	fmt.Fprintf(&card, "%s in %s, exported by overtalk. An item is an utterance that begins "+
@@ -19,7 +21,8 @@ func (p *Plan) card() file {
 			"except `onset_in_clip_ms`, which is where in the clip the item begins."},
 		{"Labels", p.labelTable()},
 		{"Counts", p.countTable()},
-		{"Settings", p.settingTable()},
+		{"Settings", p.settingTable(oneVoice)},
+		{"Channels", p.options.explainChannel(oneVoice)},
 		{"Notes", bullets(p.Notes)},
 		{"Licence", p.source.Licence},
 		{"Citation", indented(p.source.Citation)},
@@ -51,7 +54,7 @@ func (p *Plan) countTable() string {
 	return markdownTable(rows)
 }
 
-func (p *Plan) settingTable() string {
+func (p *Plan) settingTable(oneVoice bool) string {
 	o, rule := p.options, p.source.Rule
 	split := "none"
 	if len(p.Splits) > 1 {
@@ -63,17 +66,19 @@ func (p *Plan) settingTable() string {
 		{"Simultaneous start", fmt.Sprintf("within %d ms of the holder's", rule.SimultaneousMS)},
 		{"Terminal overlap", fmt.Sprintf("in the holder's last %d%%", rule.TerminalPercent)},
 		{"Slicing", o.describeSlicing()},
-		{"Audio", o.describeAudio()},
+		{"Audio", o.describeAudio(oneVoice)},
 		{"Split", split},
 	})
 }
 
-func (o Options) describeAudio() string {
+func (o Options) describeAudio(oneVoice bool) string {
 	if o.NoClips {
 		return "not included"
 	}
 	channels, rate := "channels as recorded", "sample rate as recorded"
-	if o.Mono {
+	if oneVoice {
+		channels = "one voice's channel"
+	} else if o.Mono {
 		channels = "mono"
 	}
 	if o.Rate != 0 {

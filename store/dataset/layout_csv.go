@@ -30,7 +30,7 @@ func (r *clipRow) cells() []cell {
 		textCell("holder_text", r.HolderText), textCell("onset", string(r.Onset)), numberCell("overlap_ms", r.OverlapMS),
 		textCell("split", r.Split), textCell("file_name", r.FileName),
 		numberCell("clip_start_ms", r.ClipStartMS), numberCell("clip_end_ms", r.ClipEndMS),
-		numberCell("onset_in_clip_ms", r.OnsetInClipMS),
+		numberCell("onset_in_clip_ms", r.OnsetInClipMS), numberCell("channel", int64(r.Channel)),
 		textCell("annotator", r.Annotator), textCell("source", r.Source),
 		textCell("note", r.entry.Note), textCell("flagged", strconv.FormatBool(r.entry.Flagged)),
 	}

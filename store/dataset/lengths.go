@@ -15,27 +15,33 @@ import (
 // mostNamed keeps an error about a whole corpus short enough to read.
 const mostNamed = 8
 
-// audioLengths gives the length of each entry's audio, or an error naming the items that have none.
+// extent is how much sound a recording has.
+type extent struct {
+	length   time.Duration
+	channels int
+}
+
+// audioExtents measures each entry's audio, or gives an error naming the items that have none.
 // It runs before anything is written, so that one message lists everything to put right.
-func (p *Plan) audioLengths(ctx context.Context) ([]time.Duration, error) {
+func (p *Plan) audioExtents(ctx context.Context) ([]extent, error) {
 	entries := p.source.Entries
-	lengths := make([]time.Duration, 0, len(entries))
+	extents := make([]extent, 0, len(entries))
 	var problems []string
 	for _, run := range runs(entries, len(entries), func(e Entry) string { return e.Recording }) {
+		sound, err := p.audioExtent(ctx, run[0].Audio)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		length, err := p.audioLength(run[0].Audio)
 		var lost []string
 		for _, e := range run {
-			lengths = append(lengths, length)
-			if err != nil || e.Item.Start >= length {
+			extents = append(extents, sound)
+			if err != nil || e.Item.Start >= sound.length {
 				lost = append(lost, e.describe())
 			}
 		}
 		if len(lost) > 0 {
 			if err == nil {
-				err = fmt.Errorf("%s ends at %s", run[0].Audio, overlap.Clock(length))
+				err = fmt.Errorf("%s ends at %s", run[0].Audio, overlap.Clock(sound.length))
 			}
 			problem := fmt.Sprintf("%s (%v): %s", run[0].Recording, err, firstFew(lost, ", "))
 			problems = append(problems, overlap.Printable(problem))
@@ -45,21 +51,24 @@ func (p *Plan) audioLengths(ctx context.Context) ([]time.Duration, error) {
 		return nil, fmt.Errorf("labelled items have no audio, so nothing is exported:\n  %s\n"+
 			"Restore or pair the audio, or export the csv layout without clips", firstFew(problems, "\n  "))
 	}
-	return lengths, nil
+	return extents, nil
 }
 
-func (p *Plan) audioLength(source audio.Source) (time.Duration, error) {
+func (p *Plan) audioExtent(ctx context.Context, source audio.Source) (extent, error) {
 	switch {
 	case p.options.NoClips:
-		return math.MaxInt64, nil
+		return extent{length: math.MaxInt64}, nil
 	case source == nil:
-		return 0, errors.New("no audio file is paired with it")
+		return extent{}, errors.New("no audio file is paired with it")
+	}
+	if err := source.Prepare(ctx, nil); err != nil { // Open would do this too, but cannot be cancelled
+		return extent{}, err
 	}
 	recording, err := source.Open()
 	if err != nil {
-		return 0, err
+		return extent{}, err
 	}
-	return recording.Duration(), recording.Close()
+	return extent{recording.Duration(), recording.Channels}, recording.Close()
 }
 
 func firstFew(names []string, separator string) string {

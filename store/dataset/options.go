@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -47,6 +48,7 @@ func (o Options) Validate() error {
 		oneOf("layout", o.Layout, Layouts()),
 		oneOf("slicing", o.Slicing, Slicings()),
 		oneOf("way to split", o.Split, SplitModes()),
+		oneOf("channel", cmp.Or(o.Channel, channelAll), Channels()),
 		o.validateSlicing(),
 	); err != nil {
 		return err

@@ -47,6 +47,7 @@ type clipRow struct {
 	ClipStartMS   int64             `json:"clip_start_ms"`
 	ClipEndMS     int64             `json:"clip_end_ms"`
 	OnsetInClipMS int64             `json:"onset_in_clip_ms"`
+	Channel       int               `json:"channel"`
 	Annotator     string            `json:"annotator"`
 	Source        string            `json:"source"`
 	Answers       map[string]string `json:",embed"` //nolint:staticcheck // the option is that of our JSON library; a column for each scheme, named by the user
@@ -64,7 +65,7 @@ func newClipRow(c clip, rule overlap.Rule) clipRow {
 		FileName: c.path, Label: c.Label.Name, ItemRow: NewItemRow(c.Recording, c.Item, rule), Split: c.Split,
 		ClipStartMS: c.span.Start.Milliseconds(), ClipEndMS: c.span.End.Milliseconds(),
 		OnsetInClipMS: (c.Item.Start - c.span.Start).Milliseconds(),
-		Annotator:     c.Annotator, Source: c.Source,
+		Annotator:     c.Annotator, Source: c.Source, Channel: c.channel,
 	}
 }
 

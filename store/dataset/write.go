@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,8 +22,9 @@ const clipsPerJob = 32
 // clip is one row of the export, and the stretch of sound that goes with it.
 type clip struct {
 	*Entry
-	span overlap.Span
-	path string // within the export, with forward slashes; "" when only the table is written
+	span    overlap.Span
+	channel int    // counted from 1; 0 for all
+	path    string // within the export, with forward slashes; "" when only the table is written
 }
 
 // Write makes the export's folder, whole or not at all. progress, which may be nil, is called
@@ -37,11 +37,15 @@ func (p *Plan) Write(ctx context.Context, progress func(done, total int)) error 
 	if !p.options.MakesDataset() {
 		return explain(p.handBack(ctx, out, progress), out)
 	}
-	lengths, err := p.audioLengths(ctx)
+	extents, err := p.audioExtents(ctx)
 	if err != nil {
 		return err
 	}
-	clips := p.clips(lengths)
+	channels, err := p.chooseChannels(ctx, extents)
+	if err != nil {
+		return err
+	}
+	clips := p.clips(extents, channels)
 	texts, err := p.texts(clips)
 	if err != nil {
 		return err
@@ -68,13 +72,13 @@ func explain(err error, out string) error {
 	return err
 }
 
-func (p *Plan) clips(lengths []time.Duration) []clip {
+func (p *Plan) clips(extents []extent, channels []int) []clip {
 	clips := make([]clip, 0, max(p.Items, p.Clips))
 	names, folder := newNamer(), p.options.layout().clipFolder
 	for i := range p.source.Entries {
 		e := &p.source.Entries[i]
 		for n := range p.options.clipCount(e.Item.Span) {
-			c := clip{Entry: e, span: p.options.cut(e.Item.Span, n, lengths[i])}
+			c := clip{Entry: e, span: p.options.cut(e.Item.Span, n, extents[i].length), channel: channels[i]}
 			if !p.options.NoClips {
 				c.path = path.Join(folder(e.Split), names.name(e, c.span))
 			}
@@ -91,7 +95,7 @@ func (p *Plan) texts(clips []clip) ([]file, error) {
 		rows[i] = newClipRow(c, p.source.Rule)
 	}
 	tables, err := p.options.layout().tables(rows)
-	return append(tables, p.card()), err
+	return append(tables, p.card(clips)), err
 }
 
 func writeFiles(dir string, files []file) error {
@@ -132,7 +136,7 @@ func (p *Plan) cutFromOneRecording(ctx context.Context, dir string, clips []clip
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := p.writeClip(recording, filepath.Join(dir, c.path), c.span); err != nil {
+		if err := p.writeClip(recording, filepath.Join(dir, c.path), c); err != nil {
 			return fmt.Errorf("cutting %s from %s: %w", c.describe(), overlap.Printable(c.Audio.String()), err)
 		}
 		wrote()
@@ -140,12 +144,12 @@ func (p *Plan) cutFromOneRecording(ctx context.Context, dir string, clips []clip
 	return nil
 }
 
-func (p *Plan) writeClip(recording *audio.Recording, name string, span overlap.Span) error {
+func (p *Plan) writeClip(recording *audio.Recording, name string, c clip) error {
 	dst, err := createNew(name)
 	if err != nil {
 		return err
 	}
-	err = recording.WriteWAV(dst, span.Start, span.End, audio.Conversion{Mono: p.options.Mono, Rate: p.options.Rate})
+	err = recording.WriteWAV(dst, c.span.Start, c.span.End, audio.Conversion{Channel: c.channel, Mono: p.options.Mono, Rate: p.options.Rate})
 	return errors.Join(err, dst.Close())
 }
 
