@@ -78,8 +78,6 @@ func (w *terminal) settle() {
 			w.t.Fatalf("overtalk crashed or hangs:\n%s", w.lastWords())
 		}
 		if time.Since(asked) > 2*time.Second { // an export takes a moment to cancel, and then shows its form
-			if !asked.IsZero() {
-			}
 			if _, err := w.pty.WriteString(strings.Repeat(escape, 12) + "!"); err != nil {
 				w.t.Fatalf("overtalk ended:\n%s", w.lastWords())
 			}
