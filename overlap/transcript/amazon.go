@@ -43,7 +43,7 @@ type amazonSegment struct {
 
 func readAmazon(file *jsonFile, out *collector) error {
 	if !file.has("/results/items/alternatives", "content") && !file.has("/results", "channel_labels") &&
-		!file.has("/results/speaker_labels", "segments") {
+		!file.has("/results/transcripts", "transcript") {
 		return ErrNotTranscript
 	}
 	response, err := readResponse[amazonResponse](file)

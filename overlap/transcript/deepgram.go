@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -21,7 +22,7 @@ type deepgramResponse struct {
 }
 
 type deepgramPassage struct {
-	Channel int                     `json:"channel"`
+	Channel jsonCell                `json:"channel"`
 	Speaker jsonCell                `json:"speaker"`
 	Words   []located[deepgramWord] `json:"words"`
 }
@@ -35,7 +36,8 @@ type deepgramWord struct {
 }
 
 func readDeepgram(file *jsonFile, out *collector) error {
-	if !file.has("/results/channels", "alternatives") && !file.has("/results/utterances", "channel", "transcript", "words") {
+	if !file.has("/results/channels", "alternatives") && !file.has("/results/utterances", "channel", "transcript", "words") &&
+		!file.has("/metadata", "transaction_key", "request_id") {
 		return ErrNotTranscript
 	}
 	response, err := readResponse[deepgramResponse](file)
@@ -44,12 +46,12 @@ func readDeepgram(file *jsonFile, out *collector) error {
 	}
 	passages := response.passages()
 	// A lone channel may be a mix of the recording's.
-	multichannel := slices.ContainsFunc(passages, func(p deepgramPassage) bool { return p.Channel != 0 })
+	multichannel := slices.ContainsFunc(passages, func(p deepgramPassage) bool { return p.channel() != "ch_0" })
 	var words []serviceWord
 	for _, passage := range passages {
 		var channel jsonCell
 		if multichannel {
-			channel = jsonCell(deepgram.channelPrefix + strconv.Itoa(passage.Channel))
+			channel = passage.channel()
 		}
 		for _, at := range passage.Words {
 			w := at.record
@@ -59,12 +61,16 @@ func readDeepgram(file *jsonFile, out *collector) error {
 	return deepgram.add(file, words, out)
 }
 
+func (p deepgramPassage) channel() jsonCell {
+	return jsonCell(deepgram.channelPrefix + strings.TrimSuffix(cmp.Or(string(p.Channel), "0"), ".0"))
+}
+
 // passages takes the best alternative of each channel or, if those have no words, the utterances.
 func (r deepgramResponse) passages() []deepgramPassage {
 	var passages []deepgramPassage
 	for i, channel := range r.Results.Channels {
 		if len(channel.Alternatives) > 0 {
-			passages = append(passages, deepgramPassage{Channel: i, Words: channel.Alternatives[0].Words})
+			passages = append(passages, deepgramPassage{Channel: jsonCell(strconv.Itoa(i)), Words: channel.Alternatives[0].Words})
 		}
 	}
 	if !slices.ContainsFunc(passages, func(p deepgramPassage) bool { return len(p.Words) > 0 }) {

@@ -88,6 +88,8 @@ func TestServiceWithNoSpeakers(t *testing.T) {
 func TestBrokenServiceFilesNameTheirLine(t *testing.T) {
 	const first = `{"audio_url":"","words":[~so},` + "\n"
 	for text, want := range map[string]string{
+		`{"results":{"transcripts":[{"transcript":""}],`:     "line 1: the JSON stops short",
+		`{"metadata":{"transaction_key":"","request_id":"",`: "line 1: the JSON stops short",
 		first:                              "line 2: the JSON stops short",
 		first + `{"text":"a","start":1}]}`: "line 2: a time is missing",
 		first + `{"text":[]}]}`:            `line 2: "text" holds the wrong kind`,
