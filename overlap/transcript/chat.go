@@ -44,6 +44,9 @@ func (chat) read(text string, out *collector) error {
 	if len(timed) == 0 && open.line > 0 {
 		return notTranscript("its utterances have no time bullets; link them to the recording in CLAN")
 	}
+	if err := checkChatUnit(timed); err != nil {
+		return err
+	}
 	return addChatUtterances(timed, out)
 }
 

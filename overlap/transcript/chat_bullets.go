@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"overtalk/overlap"
 )
@@ -62,4 +63,18 @@ func parseChatBullet(inside string) (chatBullet, error) {
 	// Published corpora have bullets that run backwards. Cut to an instant, one cannot hold the floor.
 	bullet.Start, bullet.End = overlap.Millis(int64(start)), overlap.Millis(int64(max(start, end)))
 	return bullet, nil
+}
+
+// checkChatUnit refuses times that run on from a tenth of where they were, as when a converter cuts them to
+// six digits. Read as milliseconds, the talk before that place would lie on top of the talk after it.
+func checkChatUnit(utterances []chatUtterance) error {
+	const run = 3 // utterances on each side, so that one mistyped bullet does not count
+	for i := run; i+run <= len(utterances); i++ {
+		before, after := utterances[i-run], utterances[i+run-1]
+		last, next := utterances[i-1].Start, utterances[i].Start
+		if before.sound == after.sound && before.Start > 5*max(after.Start, time.Minute) && last <= 10*next && 8*next < last {
+			return atLine(utterances[i].line, errors.New("the times fall to a tenth here, as if their unit changed; write every bullet in milliseconds"))
+		}
+	}
+	return nil
 }

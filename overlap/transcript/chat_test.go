@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -78,7 +76,7 @@ func TestBrokenCHAT(t *testing.T) {
 }
 
 func TestRealCHAT(t *testing.T) {
-	for name, want := range map[string]int{"batchalign_test": 13, "cabnc_KB0RE000": 140, "cabnc_v01_KB0_1": 139, "labbcat_test": 147, "sktalk_file01": 13} {
+	for name, want := range map[string]int{"batchalign_test": 13, "cabnc_KB0RE000": 140, "labbcat_test": 147, "sktalk_file01": 13} {
 		if got := len(readFormatSample(t, name+".cha")[0].Conversation.Utterances); got != want {
 			t.Errorf("%s has %d utterances, want %d", name, got, want)
 		}
@@ -120,24 +118,10 @@ func expectLinkedMedia(t *testing.T, name, text, want string) {
 	}
 }
 
-// BenchmarkCorpusFormats repeats a real file: XML may not have two roots, but the readers allow it.
-func BenchmarkCorpusFormats(b *testing.B) {
-	for _, name := range []string{"cabnc_KB0RE000.cha", "lvc_ref.stm", "know.trs", "rlena_test.its", "nist_sastt_ref.rttm"} {
-		sample, err := os.ReadFile(testenv.Data(b, "formats/"+name))
-		if err != nil {
-			b.Fatal(err)
-		}
-		for _, scale := range []int{1, 10} {
-			data := []byte(strings.Repeat(string(sample)+"\n", scale*(1+150_000/len(sample))))
-			b.Run(fmt.Sprintf("%s/%dx", filepath.Ext(name)[1:], scale), func(b *testing.B) {
-				b.SetBytes(int64(len(data)))
-				b.ReportAllocs()
-				for b.Loop() {
-					if _, err := transcript.Parse(name, data, transcript.TierChoice{}); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
+// This file's first 100 s are in tenths of a millisecond, as its twin cabnc_KB0RE000.cha shows.
+func TestCHATWhoseUnitChanges(t *testing.T) {
+	_, err := transcript.ReadFile(testenv.Data(t, "formats/cabnc_v01_KB0_1.cha"), transcript.TierChoice{})
+	if err == nil || !strings.Contains(err.Error(), "line 57: the times fall to a tenth") {
+		t.Errorf("got %v", err)
 	}
 }

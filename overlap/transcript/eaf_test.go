@@ -103,15 +103,3 @@ func TestBrokenEAF(t *testing.T) {
 }
 
 func FuzzEAF(f *testing.F) { tierFuzz(f, "a.eaf", eafInterlinear, eafUnaligned) }
-
-func BenchmarkEAF(b *testing.B) {
-	tierBenchmark(b, "a.eaf", func(utterances int) string {
-		var slots strings.Builder
-		annotations := make([]string, utterances)
-		for i := range annotations {
-			fmt.Fprintf(&slots, "<TIME_SLOT TIME_SLOT_ID=\"s%d\" TIME_VALUE=\"%[1]d250\"/>\n<TIME_SLOT TIME_SLOT_ID=\"e%[1]d\" TIME_VALUE=\"%[1]d750\"/>\n", i)
-			annotations[i] = fmt.Sprintf("a%d s%[1]d e%[1]d and that makes %[1]d of them", i)
-		}
-		return eafFile(slots.String(), eafTierOf("Ann", "", annotations...))
-	})
-}

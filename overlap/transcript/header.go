@@ -41,6 +41,7 @@ type header struct {
 	endIsDuration                  bool
 	words                          bool // each row is a single word
 	needsText                      bool // a row with no text belongs to another tier
+	kind                           int  // if not 0, the column that tells rows of words from rows of phones
 	titles                         []string
 }
 
@@ -92,6 +93,9 @@ func readHeader(titles []string, separator byte) ([]header, error) {
 	for i, title := range titles {
 		names[i] = letters(title)
 	}
+	if slices.Contains(names, "holder") && slices.Contains(names, "label") {
+		return nil, ErrNotTranscript // an export's table of items
+	}
 	h := usualColumns(titles, names)
 	if tiers := append(elanTierColumns(h, names), datavyuColumns(titles)...); len(tiers) > 0 && separator != ' ' {
 		return tiers, nil
@@ -120,6 +124,9 @@ func usualColumns(titles, names []string) header {
 	}
 	if word := slices.Index(names, "word"); word != absent && (h.text == absent || names[h.text] == "utterance" || names[h.text] == "sentence") {
 		h.text, h.words = word, true // beside a word, those two say which it belongs to
+	}
+	if slices.Equal(names, []string{"begin", "end", "label", "type", "speaker"}) { // the Montreal Forced Aligner's
+		h.text, h.words, h.kind = 2, true, 3
 	}
 	return h
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"overtalk/audio/testenv"
-	"overtalk/overlap"
 	"overtalk/overlap/transcript"
 )
 
@@ -137,34 +136,4 @@ func TestBrokenSubtitles(t *testing.T) {
 
 func FuzzSubtitles(f *testing.F) {
 	fuzz(f, "a.vtt", webVTT, cuesOf("- Ann: a<00:00.500>b\n[SPEAKER_1] c", "d", "Bob：e"))
-}
-
-func BenchmarkTenTimesTheSize(b *testing.B) {
-	const said = "and then we thought that it might be better to wait"
-	for _, format := range []struct{ name, head, row, tail string }{
-		{"teams.vtt", "WEBVTT\n\n", "a/%[1]d\n%02[1]d:01.000 --> %02[1]d:04.500\n<v Speaker %[2]d>" + said + "</v>\n\n", ""},
-		{"zoom.srt", "", "%[1]d\n%02[1]d:01,000 --> %02[1]d:04,500\nGuest %[2]d: " + said + "\n\n", ""},
-		{"turns.jsonl", "", `{"speaker": "SPEAKER_0%[2]d", "start": %[1]d.125, "end": %[1]d.875}` + "\n", ""},
-		{"whisperx.json", `{"segments": [`, `{"start": %[1]d.1, "end": %[1]d.9, "speaker": "S%[2]d", "text": "` + said + `", "words": [` +
-			strings.Repeat(`{"word": "then", "start": %[1]d.125, "end": %[1]d.875, "score": 0.5}, `, 10) + "{}]},\n", "null]}"},
-		{"words.tsv", "start\tend\tspeaker\tword\n", "%[1]d.125\t%[1]d.875\tMEE01%[2]d\tthen\n", ""},
-		{"elan.txt", "", "S%[2]d\tS%[2]d\t%[1]d.125\t%[1]d.875\t0.75\t" + said + "\n", ""},
-	} {
-		for _, rows := range []int{2_000, 20_000} {
-			data := []byte(format.head)
-			for i := range rows {
-				data = fmt.Appendf(data, format.row, i, i/8%4)
-			}
-			data = append(data, format.tail...)
-			b.Run(format.name+"/"+overlap.Number(rows), func(b *testing.B) {
-				b.SetBytes(int64(len(data)))
-				b.ReportAllocs()
-				for b.Loop() {
-					if _, err := transcript.Parse(format.name, data, transcript.TierChoice{}); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
-		}
-	}
 }

@@ -75,10 +75,13 @@ func (b *tableBody) finish() error {
 	return nil
 }
 
-// isFiller reports whether a row is no utterance: empty, a note, a total, or the header over again.
+// isFiller reports whether a row is no utterance: empty, a note, a phone, a total, or the header over again.
 func (h *header) isFiller(row *rows) bool {
 	start, end := row.at(h.start.index), row.at(h.end.index)
 	if h.tierName != "" && (start == "" && end == "" || h.needsText && row.at(h.text) == "") {
+		return true
+	}
+	if h.kind > 0 && strings.EqualFold(row.at(h.kind), "phones") {
 		return true
 	}
 	if speaker := cmp.Or(row.at(h.speaker), row.at(h.tier)); row.at(h.text) == "" && (strings.EqualFold(speaker, "total") || strings.EqualFold(speaker, "sum")) {

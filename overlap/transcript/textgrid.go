@@ -3,6 +3,7 @@ package transcript
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,7 +17,7 @@ func (textGrid) read(text string, out *collector) error {
 	}
 	var candidates []*tierCandidate
 	seen := map[string]int{}
-	for i, tier := range tiers {
+	for i, tier := range joinSelfOverlaps(tiers) {
 		if tier.Points {
 			continue
 		}
@@ -31,6 +32,20 @@ func (textGrid) read(text string, out *collector) error {
 		candidates = append(candidates, newTierCandidate(tier))
 	}
 	return out.addTiers(candidates)
+}
+
+// SelfOverlap ends the name of a further tier for a speaker whose utterances overlap each other.
+const SelfOverlap = " (overlapping)"
+
+func joinSelfOverlaps(tiers []RawTier) []RawTier {
+	for i, tier := range tiers {
+		if name, _, further := strings.Cut(tier.Name, SelfOverlap); further {
+			if first := slices.IndexFunc(tiers, func(t RawTier) bool { return t.Name == name }); first >= 0 {
+				tiers[first].Annotations, tiers[i].Annotations = append(tiers[first].Annotations, tier.Annotations...), nil
+			}
+		}
+	}
+	return tiers
 }
 
 // ParseTextGrid gives every tier of a long, short or chronological TextGrid, without its blank intervals.

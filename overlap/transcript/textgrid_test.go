@@ -1,7 +1,6 @@
 package transcript_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -96,15 +95,4 @@ func TestBrokenTextGrids(t *testing.T) {
 
 func FuzzTextGrid(f *testing.F) {
 	tierFuzz(f, "a.TextGrid", gridLong, gridChronological, tierGrid(tierAnn, tierGaze, "Ann words: 0 1 so", "Bob words: 0 1 no"))
-}
-
-func BenchmarkTextGrid(b *testing.B) {
-	tierBenchmark(b, "a.TextGrid", func(utterances int) string {
-		var text strings.Builder
-		text.WriteString(gridLong)
-		for i := range utterances {
-			fmt.Fprintf(&text, "        intervals [%d]:\n            xmin = %d.25\n            xmax = %d.75\n            text = \"and that makes %d of them\"\n", i+3, i+4, i+4, i)
-		}
-		return text.String()
-	})
 }

@@ -146,18 +146,3 @@ func tierFuzz(f *testing.F, name string, seeds ...string) {
 		}
 	})
 }
-
-func tierBenchmark(b *testing.B, name string, write func(utterances int) string) {
-	for _, times := range []int{1, 10} {
-		data := []byte(write(2000 * times))
-		b.Run(fmt.Sprint(times, "x"), func(b *testing.B) {
-			b.SetBytes(int64(len(data)))
-			b.ReportAllocs()
-			for b.Loop() {
-				if _, err := transcript.Parse(name, data, transcript.TierChoice{}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}

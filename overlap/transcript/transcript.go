@@ -112,6 +112,9 @@ func Parse(name string, data []byte, tiers TierChoice) ([]Named, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the text cannot be decoded (%w); save it as UTF-8", err)
 	}
+	if len(text) > 3 && text[0] != 0 && text[1] == 0 && text[2] != 0 && text[3] == 0 {
+		return nil, errors.New("the text looks like UTF-16 without a byte order mark; save it as UTF-8")
+	}
 	text = strings.TrimPrefix(text, "\ufeff")
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")

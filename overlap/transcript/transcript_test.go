@@ -67,7 +67,7 @@ func TestTableContent(t *testing.T) {
 	for rows, want := range map[string]string{
 		"Ann,1,2,a\nann ,3,4,b":                    "Ann 1000 2000 a|Ann 3000 4000 b",
 		"Dr. Who,1,2,\"two\nlines\"":               "Dr. Who 1000 2000 two lines",
-		"A\x1b,1,2,\x1b[2Jhi\u202e":                "A 1000 2000 [2Jhi",
+		"A\x1b,1,2,\x1b[2Jhi\u202e":                "A 1000 2000 hi",
 		`A,1,2,"""Yes"" and ""no"""`:               `A 1000 2000 "Yes" and "no"`,
 		"A,1,2,\"never closed\nB,3,4,\"the next\"": `A 1000 2000 "never closed|B 3000 4000 the next`,
 	} {
@@ -174,21 +174,3 @@ func FuzzTable(f *testing.F) {
 }
 
 func FuzzRTTM(f *testing.F) { fuzz(f, "a.rttm", rttm) }
-
-func BenchmarkParse(b *testing.B) {
-	for _, name := range []string{"gap/transcripts/Transcript Group 24 Oct 29 139.txt", "gap/csv/Transcript Group 15 Oct 15 137.csv", "long/vtc_daylong_16h.rttm"} {
-		data, err := os.ReadFile(testenv.Data(b, name))
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.Run(filepath.Ext(name)[1:], func(b *testing.B) {
-			b.SetBytes(int64(len(data)))
-			b.ReportAllocs()
-			for b.Loop() {
-				if _, err := transcript.Parse(name, data, transcript.TierChoice{}); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
-}
