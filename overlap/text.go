@@ -1,6 +1,7 @@
 package overlap
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -21,7 +22,7 @@ func Printable(text string) string {
 			return -1
 		}
 		return r
-	}, text)
+	}, WithoutEscapes(text))
 }
 
 // Count writes a number with its noun, as in "1 item" and "2,295 items".
@@ -51,4 +52,16 @@ func Words(text string) string {
 		}
 	}
 	return string(words)
+}
+
+// escapeSequence matches a terminal's colour codes, titles and links. Unlike a terminal, it never reads on
+// past the line, so that an unfinished one cannot swallow the rest of the file.
+var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[@-~]|[\]P_^][^\a\x1b\n]*(?:\a|\x1b\\)|[()][0AB])`)
+
+// WithoutEscapes drops whole escape sequences, which would leave their tails as text if only ESC were dropped.
+func WithoutEscapes(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return escapeSequence.ReplaceAllString(text, "")
 }

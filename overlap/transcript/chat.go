@@ -3,6 +3,7 @@ package transcript
 import (
 	"iter"
 	"strings"
+	"time"
 
 	"overtalk/overlap"
 )
@@ -22,9 +23,10 @@ type chatTier struct {
 // A chatUtterance is open to its dependent tiers until the next utterance starts.
 type chatUtterance struct {
 	overlap.Utterance
-	line  int
-	timed bool
-	sound string // the file that an old-style bullet names
+	writtenEnd time.Duration // of its first bullet, even if that runs backwards
+	line       int
+	timed      bool
+	sound      string // the file that an old-style bullet names
 }
 
 func (chat) read(text string, out *collector) error {
@@ -44,9 +46,7 @@ func (chat) read(text string, out *collector) error {
 	if len(timed) == 0 && open.line > 0 {
 		return notTranscript("its utterances have no time bullets; link them to the recording in CLAN")
 	}
-	if err := checkChatUnit(timed); err != nil {
-		return err
-	}
+	mendChatUnit(timed)
 	return addChatUtterances(timed, out)
 }
 
@@ -83,6 +83,7 @@ func (u *chatUtterance) takeMainTier(body string) error {
 		case !bullet.timed, pause && said:
 		case !u.timed, !pause && !said:
 			u.Span, u.sound, u.timed, said = bullet.Span, bullet.sound, true, !pause
+			u.writtenEnd = bullet.writtenEnd
 		default:
 			u.Start, u.End = min(u.Start, bullet.Start), max(u.End, bullet.End)
 		}

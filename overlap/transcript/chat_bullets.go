@@ -14,8 +14,9 @@ const chatBulletMarks = "\x15•"
 
 type chatBullet struct {
 	overlap.Span
-	timed bool // not so a link to a picture or a text
-	sound string
+	timed      bool // not so a link to a picture or a text
+	sound      string
+	writtenEnd time.Duration
 }
 
 // eachChatBullet visits each bullet with the text before it, then the rest with an untimed bullet.
@@ -62,19 +63,28 @@ func parseChatBullet(inside string) (chatBullet, error) {
 	}
 	// Published corpora have bullets that run backwards. Cut to an instant, one cannot hold the floor.
 	bullet.Start, bullet.End = overlap.Millis(int64(start)), overlap.Millis(int64(max(start, end)))
+	bullet.writtenEnd = overlap.Millis(int64(end))
 	return bullet, nil
 }
 
-// checkChatUnit refuses times that run on from a tenth of where they were, as when a converter cuts them to
-// six digits. Read as milliseconds, the talk before that place would lie on top of the talk after it.
-func checkChatUnit(utterances []chatUtterance) error {
+// mendChatUnit undoes what a converter does when it cuts every time to six digits: until the recording
+// reaches 100 s, times are ten times too large, and then they run on from a tenth of where they were.
+// Read as milliseconds, the talk before that place would lie on top of the talk after it.
+func mendChatUnit(utterances []chatUtterance) {
 	const run = 3 // utterances on each side, so that one mistyped bullet does not count
 	for i := run; i+run <= len(utterances); i++ {
 		before, after := utterances[i-run], utterances[i+run-1]
 		last, next := utterances[i-1].Start, utterances[i].Start
-		if before.sound == after.sound && before.Start > 5*max(after.Start, time.Minute) && last <= 10*next && 8*next < last {
-			return atLine(utterances[i].line, errors.New("the times fall to a tenth here, as if their unit changed; write every bullet in milliseconds"))
+		if before.sound != after.sound || before.Start <= 5*max(after.Start, time.Minute) || last > 10*next || 8*next >= last {
+			continue
 		}
+		for k := range utterances[:i] {
+			u := &utterances[k]
+			backwards := u.writtenEnd < u.Start
+			if u.Start, u.End, u.Words = u.Start/10, u.End/10, nil; backwards { // it spans the change
+				u.End = max(u.Start, u.writtenEnd)
+			}
+		}
+		return
 	}
-	return nil
 }

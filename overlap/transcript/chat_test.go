@@ -6,6 +6,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"time"
 
 	"overtalk/audio/testenv"
 	"overtalk/overlap"
@@ -120,8 +121,15 @@ func expectLinkedMedia(t *testing.T, name, text, want string) {
 
 // This file's first 100 s are in tenths of a millisecond, as its twin cabnc_KB0RE000.cha shows.
 func TestCHATWhoseUnitChanges(t *testing.T) {
-	_, err := transcript.ReadFile(testenv.Data(t, "formats/cabnc_v01_KB0_1.cha"), transcript.TierChoice{})
-	if err == nil || !strings.Contains(err.Error(), "line 57: the times fall to a tenth") {
-		t.Errorf("got %v", err)
+	var ends [2]time.Duration
+	for i, name := range []string{"cabnc_v01_KB0_1.cha", "cabnc_KB0RE000.cha"} {
+		read, err := transcript.ReadFile(testenv.Data(t, "formats/"+name), transcript.TierChoice{})
+		if err != nil || len(read[0].Conversation.Utterances) != 139+i {
+			t.Fatalf("%s: %v", name, err)
+		}
+		ends[i] = read[0].Conversation.Utterances[40].End
+	}
+	if (ends[0] - ends[1]).Abs() > 5*time.Second {
+		t.Errorf("the same utterance ends at %v and at %v", ends[0], ends[1])
 	}
 }

@@ -30,7 +30,7 @@ type draft struct {
 
 // add takes an utterance of the recording id. Its times may be finer than a millisecond.
 func (c *collector) add(id string, u overlap.Utterance) error {
-	u.Speaker, u.Text = c.speaker(u.Speaker), strings.TrimSpace(overlap.Printable(withoutEscapes(u.Text)))
+	u.Speaker, u.Text = c.speaker(u.Speaker), strings.TrimSpace(overlap.Printable(u.Text))
 	if u.Speaker == "" {
 		return errors.New("the speaker is missing; fill it in")
 	}
@@ -63,7 +63,7 @@ func (c *collector) speaker(spelling string) string {
 
 // printableCopy copies a name, which would otherwise keep its whole file in memory.
 func printableCopy(name string) string {
-	return strings.Clone(strings.TrimSpace(overlap.Printable(withoutEscapes(name))))
+	return strings.Clone(strings.TrimSpace(overlap.Printable(name)))
 }
 
 func (c *collector) draft(id string) *draft {

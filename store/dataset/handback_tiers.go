@@ -30,9 +30,6 @@ var ownTier = regexp.MustCompile(`(?i)^\s*overtalk (labels|items|label_\S+)(.*)$
 // untranscribed stands for text that the source lacks, since an empty interval is silence.
 const untranscribed = "speech"
 
-// selfOverlap ends the name of a further tier for a speaker whose utterances overlap each other.
-const selfOverlap = " (overlapping)"
-
 // itemKey names an utterance in a tier of items.
 type itemKey struct {
 	Speaker   string `json:"speaker"`
@@ -69,7 +66,7 @@ func speechTiers(c *overlap.Conversation) []transcript.NewTier {
 		name := speaker
 		for _, lane := range lanes(said[speaker], func(e transcript.Annotation) overlap.Span { return e.Span }) {
 			tiers = append(tiers, transcript.NewTier{Name: name, Speaker: speaker, Annotations: lane})
-			name = speaker + selfOverlap
+			name = speaker + transcript.SelfOverlap
 		}
 	}
 	return tiers

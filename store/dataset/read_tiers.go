@@ -99,7 +99,7 @@ func unlabelled(speech []overlap.Utterance, exported []*target) []*target {
 	}
 	var others []*target
 	for _, u := range speech {
-		u.Speaker, _, _ = strings.Cut(u.Speaker, selfOverlap)
+		u.Speaker, _, _ = strings.Cut(u.Speaker, transcript.SelfOverlap)
 		if !slices.ContainsFunc(bySpan[u.Span], func(t *target) bool { return strings.EqualFold(t.Speaker, u.Speaker) }) {
 			key := itemKey{Speaker: u.Speaker, Text: u.Text, StartMS: u.Start.Milliseconds(), EndMS: u.End.Milliseconds()}
 			others = append(others, &target{itemKey: key, Span: u.Span})
