@@ -127,7 +127,7 @@ func TestCHATWhoseUnitChanges(t *testing.T) {
 		if err != nil || len(read[0].Conversation.Utterances) != 139+i {
 			t.Fatalf("%s: %v", name, err)
 		}
-		ends[i] = read[0].Conversation.Utterances[40].End
+		ends[i] = read[0].Conversation.Utterances[20+i].End
 	}
 	if (ends[0] - ends[1]).Abs() > 5*time.Second {
 		t.Errorf("the same utterance ends at %v and at %v", ends[0], ends[1])
