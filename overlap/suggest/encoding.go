@@ -1,0 +1,131 @@
+package suggest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"overtalk/overlap/learn"
+)
+
+const (
+	fewestUses = 2    // a word in fewer labelled items teaches nothing
+	mostTerms  = 1000 // the commonest are kept
+	farthest   = 4.0  // standard deviations from the mean, past which a value counts no more
+	wideGroup  = 32   // a group of more features is shrunk to weigh as much as this many
+)
+
+// encoding turns features into a model's input. It is learned from training items alone.
+type encoding struct {
+	Inputs []input  `json:"inputs"`
+	Terms  []string `json:"terms"`
+}
+
+// input is a feature with its scaling.
+type input struct {
+	Name   string  `json:"name"`
+	Group  string  `json:"group"`
+	Mean   float64 `json:"mean"`
+	Spread float64 `json:"spread"`
+	Weight float64 `json:"weight"`
+}
+
+func learnEncoding(f *Features, train []int) encoding {
+	return encoding{Inputs: learnInputs(f, train), Terms: learnTerms(f, train)}
+}
+
+// learnInputs leaves out the features that do not vary.
+func learnInputs(f *Features, train []int) []input {
+	moments := make([]struct{ n, mean, squares float64 }, len(f.columns))
+	for _, i := range train {
+		for j, value := range f.Row(i) {
+			if m := &moments[j]; known(value) {
+				step := value - m.mean
+				m.n++
+				m.mean += step / m.n
+				m.squares += step * (value - m.mean)
+			}
+		}
+	}
+	var inputs []input
+	widths := map[string]float64{}
+	for j, m := range moments {
+		if c, spread := f.columns[j], math.Sqrt(m.squares/m.n); spread > 1e-9 {
+			inputs = append(inputs, input{Name: c.name, Group: c.group, Mean: m.mean, Spread: spread})
+			widths[c.group]++
+		}
+	}
+	for j, in := range inputs {
+		inputs[j].Weight = math.Sqrt(min(1, wideGroup/widths[in.Group]))
+	}
+	return inputs
+}
+
+func known(value float64) bool { return math.Abs(value) <= math.MaxFloat32 }
+
+func learnTerms(f *Features, train []int) []string {
+	uses := make([]int, len(f.terms))
+	for _, i := range train {
+		for _, term := range f.termsOf[i] {
+			uses[term]++
+		}
+	}
+	common := slices.DeleteFunc(indices(len(uses)), func(term int) bool { return uses[term] < fewestUses })
+	slices.SortFunc(common, func(a, b int) int {
+		return cmp.Or(cmp.Compare(uses[b], uses[a]), cmp.Compare(f.terms[a], f.terms[b]))
+	})
+	terms := make([]string, min(len(common), mostTerms))
+	for j := range terms {
+		terms[j] = f.terms[common[j]]
+	}
+	return terms
+}
+
+// encoder is an encoding applied to particular Features.
+type encoder struct {
+	encoding
+	features *Features
+	columns  []int   // for each input
+	places   []int32 // for each of the features' terms, its place in Terms counted from 1, or 0
+}
+
+func (e encoding) over(f *Features) (encoder, error) {
+	bound := encoder{encoding: e, features: f, places: make([]int32, len(f.terms))}
+	columns := map[[2]string]int{}
+	for j, c := range f.columns {
+		columns[[2]string{c.group, c.name}] = j
+	}
+	for _, in := range e.Inputs {
+		j, found := columns[[2]string{in.Group, in.Name}]
+		if !found {
+			return encoder{}, fmt.Errorf("the model needs the %q feature %q, which these items lack: measure them as its own items were, or train it again", in.Group, in.Name)
+		}
+		bound.columns = append(bound.columns, j)
+	}
+	places := make(map[string]int32, len(e.Terms))
+	for j, term := range e.Terms {
+		places[term] = int32(j + 1)
+	}
+	for j, term := range f.terms {
+		bound.places[j] = places[term]
+	}
+	return bound, nil
+}
+
+// row gives a missing value the mean.
+func (e encoder) row(item int) learn.Row {
+	values, terms := e.features.Row(item), e.features.termsOf[item]
+	row := learn.Row{Dense: make([]float64, len(e.Inputs)), Ones: make([]int32, 0, len(terms))}
+	for j, column := range e.columns {
+		if in, value := &e.Inputs[j], values[column]; known(value) {
+			row.Dense[j] = in.Weight * max(-farthest, min(farthest, (value-in.Mean)/in.Spread))
+		}
+	}
+	for _, term := range terms {
+		if place := e.places[term]; place > 0 {
+			row.Ones = append(row.Ones, place-1)
+		}
+	}
+	return row
+}

@@ -1,0 +1,78 @@
+package suggest
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"overtalk/overlap/learn"
+)
+
+// Evaluation is how well labels are predicted for items that the model did not see.
+type Evaluation struct {
+	Method    string // how items were set aside, as a clause
+	All       learn.Report
+	Kept      *learn.Report // among kept items and kept classes; nil unless one class in use is left out and two are not
+	Important []Importance  // to a model of all the labels, the weightiest first
+}
+
+// Evaluate fits a model for each fold. Progress, if not nil, gets one call at a time.
+func Evaluate(ctx context.Context, f *Features, labels Labels, opts Options, progress func(done, total int)) (Evaluation, error) {
+	labels, err := prepare(labels, opts)
+	if err != nil {
+		return Evaluation{}, err
+	}
+	folds, method := split(f, labels, opts)
+	folds = append(folds, fold{train: labels.labelled()})
+	evaluation, answers := Evaluation{Method: method}, make([][]float64, len(f.items))
+	var mu sync.Mutex
+	done := 0
+	err = inParallel(ctx, len(folds), func(ctx context.Context, n int) error {
+		j, err := fit(ctx, f, labels, folds[n].train, opts)
+		if err != nil {
+			return err
+		}
+		for _, i := range folds[n].test {
+			answers[i] = j.predict(j.row(i))
+		}
+		if n == len(folds)-1 {
+			evaluation.Important = j.important(folds[n].train)
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		if done++; progress != nil {
+			progress(done, len(folds))
+		}
+		return nil
+	})
+	if err != nil {
+		return Evaluation{}, err
+	}
+	classes := indices(len(labels.Classes))
+	evaluation.All = score(labels, answers, classes)
+	if kept := slices.DeleteFunc(classes, func(class int) bool { return labels.LeftOut[class] }); len(kept) >= 2 && len(kept) < len(labels.Classes) {
+		evaluation.Kept = new(score(labels, answers, kept))
+	}
+	return evaluation, nil
+}
+
+// score reports on the tested items of some classes, choosing among those classes alone.
+func score(labels Labels, answers [][]float64, classes []int) learn.Report {
+	var truth, predicted []int
+	for i, probabilities := range answers {
+		if class := slices.Index(classes, labels.Of[i]); class >= 0 && probabilities != nil {
+			truth, predicted = append(truth, class), append(predicted, floats.MaxIdx(pick(probabilities, classes)))
+		}
+	}
+	return learn.NewReport(pick(labels.Classes, classes), truth, predicted)
+}
+
+func pick[T any](values []T, places []int) []T {
+	picked := make([]T, len(places))
+	for i, place := range places {
+		picked[i] = values[place]
+	}
+	return picked
+}

@@ -1,0 +1,137 @@
+package suggest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"overtalk/overlap/learn"
+)
+
+// modelVersion must rise whenever a feature's meaning changes.
+const modelVersion = 1
+
+// Model is what was learned from some labels. It can judge the items of any corpus.
+type Model struct{ saved savedModel }
+
+// savedModel has one of Logistic and Network.
+type savedModel struct {
+	Version  int             `json:"overtalk_model"`
+	Classes  []string        `json:"classes"`
+	Encoding encoding        `json:"encoding"`
+	Logistic *learn.Logistic `json:"logistic,omitzero"`
+	Network  *learn.Network  `json:"network,omitzero"`
+}
+
+// judge is a model applied to particular Features.
+type judge struct {
+	*Model
+	encoder
+}
+
+// Fit learns from all the labelled items.
+func Fit(ctx context.Context, f *Features, labels Labels, opts Options) (*Model, error) {
+	labels, err := prepare(labels, opts)
+	if err != nil {
+		return nil, err
+	}
+	j, err := fit(ctx, f, labels, labels.labelled(), opts)
+	return j.Model, err
+}
+
+func prepare(labels Labels, opts Options) (Labels, error) {
+	if err := opts.Validate(); err != nil {
+		return Labels{}, err
+	}
+	return labels.inUse()
+}
+
+// fit reads nothing of any item outside train.
+func fit(ctx context.Context, f *Features, labels Labels, train []int, opts Options) (judge, error) {
+	e, err := learnEncoding(f, train).over(f)
+	if err != nil {
+		return judge{}, err
+	}
+	if len(e.Inputs)+len(e.Terms) == 0 {
+		return judge{}, errors.New("the features are missing or the same for all the labelled items: choose other groups of features, or label more items")
+	}
+	table := learn.Table{
+		Rows: make([]learn.Row, len(train)), Labels: make([]int, len(train)),
+		Dense: len(e.Inputs), Sparse: len(e.Terms), Classes: len(labels.Classes),
+	}
+	for at, i := range train {
+		table.Rows[at], table.Labels[at] = e.row(i), labels.Of[i]
+	}
+	saved := savedModel{Version: modelVersion, Classes: labels.Classes, Encoding: e.encoding}
+	if opts.Model == networkModel {
+		saved.Network, err = learn.FitNetwork(ctx, table, opts.Seed)
+	} else {
+		saved.Logistic, err = learn.FitLogistic(ctx, table)
+	}
+	if err != nil {
+		return judge{}, err
+	}
+	return judge{&Model{saved}, e}, nil
+}
+
+func (m *Model) predict(row learn.Row) []float64 {
+	var model learn.Model = m.saved.Logistic
+	if m.saved.Network != nil {
+		model = m.saved.Network
+	}
+	probabilities := make([]float64, len(m.saved.Classes))
+	model.Predict(row, probabilities)
+	return probabilities
+}
+
+// Classes lists the labels that the model can suggest.
+func (m *Model) Classes() []string { return slices.Clone(m.saved.Classes) }
+
+// Groups lists the groups of features that the model needs.
+func (m *Model) Groups() []string {
+	var groups []string
+	for _, in := range m.saved.Encoding.Inputs {
+		groups = append(groups, in.Group)
+	}
+	if len(m.saved.Encoding.Terms) > 0 && !slices.Contains(groups, Text) {
+		groups = append(groups, Text)
+	}
+	return slices.Compact(groups)
+}
+
+// Marshal writes the model as JSON. It includes words from the labelled items.
+func (m *Model) Marshal() ([]byte, error) { return json.Marshal(m.saved) }
+
+// ParseModel reads what Marshal wrote.
+func ParseModel(data []byte) (*Model, error) {
+	const remedy = "save it again with overtalk train"
+	var saved savedModel
+	err := json.Unmarshal(data, &saved)
+	switch {
+	case saved.Version == 0:
+		return nil, errors.New("this is not a model: give a file saved by overtalk train")
+	case saved.Version != modelVersion:
+		return nil, fmt.Errorf("the model is of version %d, and this overtalk reads version %d: %s", saved.Version, modelVersion, remedy)
+	case err != nil:
+		return nil, fmt.Errorf("the model is damaged (%w): %s", err, remedy)
+	case !saved.whole():
+		return nil, errors.New("the model is damaged, as its parts do not fit together: " + remedy)
+	}
+	return &Model{saved}, nil
+}
+
+func (s savedModel) whole() bool {
+	inputs, terms, classes := s.Encoding.Inputs, len(s.Encoding.Terms), len(s.Classes)
+	switch {
+	case classes < 2, (s.Logistic == nil) == (s.Network == nil):
+		return false
+	case slices.ContainsFunc(inputs, func(in input) bool { return in.Spread <= 0 }):
+		return false
+	case s.Network != nil:
+		return s.Network.Check(len(inputs), terms, classes) == nil
+	}
+	return s.Logistic.Fits(len(inputs), terms, classes)
+}

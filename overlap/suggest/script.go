@@ -1,0 +1,105 @@
+package suggest
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"overtalk/overlap"
+)
+
+// line is what an utterance says.
+type line struct {
+	words []string
+	// content counts the words that are not stock responses. Those need no list in any language:
+	// they are the words that people in the same recording often say on their own.
+	content                            float64
+	noise, onlyNoise, question, cutOff bool
+}
+
+// script has a line for each of a conversation's utterances.
+type script []line
+
+func readScripts(items []overlap.Item) map[*overlap.Conversation]script {
+	scripts := map[*overlap.Conversation]script{}
+	var conversations []*overlap.Conversation
+	for _, item := range items {
+		if c := item.Conversation; scripts[c] == nil {
+			scripts[c], conversations = make(script, len(c.Utterances)), append(conversations, c)
+		}
+	}
+	inBatches(len(conversations), func(from, to int) {
+		for _, c := range conversations[from:to] {
+			scripts[c].read(c.Utterances)
+		}
+	})
+	return scripts
+}
+
+func (s script) read(utterances []overlap.Utterance) {
+	alone := map[string]float64{}
+	for i, u := range utterances {
+		if s[i] = readLine(u.Text); len(s[i].words) == 1 {
+			alone[s[i].words[0]]++
+		}
+	}
+	// A word is half stock once it makes up one in a hundred utterances.
+	half := max(2, float64(len(s))/100)
+	for i := range s {
+		for _, word := range s[i].words {
+			often := (alone[word] - oneIf(len(s[i].words) == 1)) / half
+			s[i].content += 1 / (1 + often*often)
+		}
+	}
+}
+
+func readLine(text string) line {
+	if overlap.OnlyNoise(text) {
+		return line{noise: true, onlyNoise: true}
+	}
+	end := strings.TrimRight(text, ` "”$%#`)
+	l := line{
+		words:    splitWords(text),
+		question: strings.ContainsAny(text, "?？؟"),
+		cutOff:   slices.ContainsFunc([]string{"-", "–", "—", "…", "...", "/."}, func(mark string) bool { return strings.HasSuffix(end, mark) }),
+	}
+	for field := range strings.FieldsSeq(text) {
+		l.noise = l.noise || overlap.OnlyNoise(field)
+	}
+	return l
+}
+
+// splitWords takes each pair of neighbouring characters as a word in scripts without spaces.
+func splitWords(text string) []string {
+	fields := strings.Fields(overlap.Words(text))
+	if !strings.ContainsFunc(text, unspaced) {
+		return fields
+	}
+	var words []string
+	for _, field := range fields {
+		runes := []rune(field)
+		if len(runes) == 1 || !slices.ContainsFunc(runes, unspaced) {
+			words = append(words, field)
+			continue
+		}
+		for i := range runes[1:] {
+			words = append(words, string(runes[i:i+2]))
+		}
+	}
+	return words
+}
+
+func unspaced(r rune) bool {
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
+}
+
+// at is the line at index, or an empty one for an utterance that is absent.
+func (s script) at(index int) line {
+	if index < 0 || s == nil {
+		return line{}
+	}
+	return s[index]
+}
+
+// substance rises from 0, for noise or stock responses alone, to nearly 1 for a few other words.
+func (l line) substance() float64 { return l.content * l.content / (1 + l.content*l.content) }
