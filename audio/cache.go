@@ -62,7 +62,12 @@ func Cached(ctx context.Context, path, kind string, build func() ([]byte, error)
 	return cachedBytes(in, kind, build)
 }
 
-// cachedBytes gives a small entry, from memory, from the disk or else from build.
+// CachedByContent keeps what build works out from some bytes, wherever they came from.
+func CachedByContent(content []byte, kind string, build func() ([]byte, error)) ([]byte, error) {
+	sum := sha256.Sum256(content)
+	return smallEntry(fmt.Sprintf("%x.%d.%s", sum[:16], cacheVersion, kind), build)
+}
+
 func cachedBytes(in input, kind string, build func() ([]byte, error)) ([]byte, error) {
 	key := in.cacheKey(kind)
 	done, err := in.takeTurn(key)
@@ -70,6 +75,11 @@ func cachedBytes(in input, kind string, build func() ([]byte, error)) ([]byte, e
 		return nil, err
 	}
 	defer done()
+	return smallEntry(key, build)
+}
+
+// smallEntry comes from memory, from the disk or else from build.
+func smallEntry(key string, build func() ([]byte, error)) ([]byte, error) {
 	content, ok := remembered.Get(key)
 	if ok {
 		return content, nil
@@ -83,6 +93,7 @@ func cachedBytes(in input, kind string, build func() ([]byte, error)) ([]byte, e
 	if sum := sha256.Sum256(content[:size]); slices.Equal(sum[:], content[size:]) {
 		content = content[:size]
 	} else {
+		var err error
 		if content, err = build(); err != nil {
 			return nil, err
 		}
