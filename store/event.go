@@ -55,6 +55,7 @@ type Event struct {
 	Scheme    string     `json:"scheme,omitzero"`
 	Label     string     `json:"label,omitzero"`
 	Source    Source     `json:"source,omitzero"`
+	Assisted  bool       `json:"assisted,omitzero"` // a model's suggestion had been shown
 	File      string     `json:"file,omitzero"`
 	Note      string     `json:"note,omitzero"`
 	Flagged   bool       `json:"flagged,omitzero"`

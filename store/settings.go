@@ -149,14 +149,7 @@ func (s Store) update(change func(*Settings)) error {
 	if err != nil {
 		return err
 	}
-	draft := filepath.Join(s.Dir, "."+settingsName+".new")
-	if err := writeSynced(draft, os.O_TRUNC, append(data, '\n')); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, filepath.Join(s.Dir, settingsName)); err != nil {
-		return err
-	}
-	return syncFolder(s.Dir)
+	return Replace(filepath.Join(s.Dir, settingsName), append(data, '\n'))
 }
 
 func (s Store) makeFolder() error {

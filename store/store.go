@@ -121,6 +121,19 @@ func syncFolder(dir string) error {
 	return folder.Sync()
 }
 
+// Replace writes a file so that readers see the old one or the new one, even after a power cut.
+func Replace(path string, data []byte) error {
+	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
+	defer os.Remove(draft)
+	if err := writeSynced(draft, os.O_TRUNC, data); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return err
+	}
+	return syncFolder(filepath.Dir(path))
+}
+
 func writeSynced(path string, flags int, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, 0o666)
 	if err != nil {

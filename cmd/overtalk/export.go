@@ -38,7 +38,7 @@ func exportCommand() *cobra.Command {
 	f.DurationVar(&options.After, "after", options.After, "a window's `time` after the onset")
 	f.DurationVar(&options.Step, "step", options.Step, "the `time` by which prefixes grow")
 	f.StringVar(&options.Channel, "channel", "", "`whose` channel to keep: speaker, holder or all (default: speaker, where channels are known)")
-	f.BoolVar(&options.Mono, "mono", false, "mix the channels into one")
+	f.BoolVar(&options.Mono, "mono", false, "mix the channels that are kept into one")
 	f.IntVar(&options.Rate, "rate", 0, "resample to this many `hertz`")
 	f.BoolVar(&options.NoClips, "no-clips", false, "write the csv table alone")
 	f.StringVar(&options.Split, "split", options.Split, "`what` stays whole in a split: "+strings.Join(dataset.SplitModes(), ", "))

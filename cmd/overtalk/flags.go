@@ -82,7 +82,7 @@ func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*proje
 		for _, warning := range p.Warnings() {
 			tell("warning: " + warning)
 		}
-		items, err := p.Select(f.pass)
+		items, err := p.Ranked(command.Context(), f.pass)
 		if err != nil {
 			return err
 		}

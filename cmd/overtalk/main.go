@@ -63,7 +63,8 @@ func rootCommand() *cobra.Command {
 		}
 		return takes("DIR")(command, args)
 	}
-	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(), filtersTopic(), sshTopic())
+	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(),
+		featuresCommand(), trainCommand(), suggestCommand(), filtersTopic(), sshTopic())
 	return root
 }
 

@@ -32,7 +32,7 @@ func (r *clipRow) cells() []cell {
 		numberCell("clip_start_ms", r.ClipStartMS), numberCell("clip_end_ms", r.ClipEndMS),
 		numberCell("onset_in_clip_ms", r.OnsetInClipMS), numberCell("channel", int64(r.Channel)),
 		textCell("annotator", r.Annotator), textCell("source", r.Source),
-		textCell("note", r.entry.Note), textCell("flagged", strconv.FormatBool(r.entry.Flagged)),
+		textCell("assisted", strconv.FormatBool(r.Assisted)), textCell("note", r.entry.Note), textCell("flagged", strconv.FormatBool(r.entry.Flagged)),
 	}
 	for _, answer := range r.entry.Answers {
 		cells = append(cells, textCell(answer.Column, answer.Label))
@@ -57,12 +57,14 @@ func csvTables(rows []clipRow) ([]file, error) {
 
 func numberCell(column string, n int64) cell { return cell{column, strconv.FormatInt(n, 10)} }
 
-// textCell puts an apostrophe before text that a spreadsheet would run as a formula.
-func textCell(column, text string) cell {
+func textCell(column, text string) cell { return cell{column, Inert(text)} }
+
+// Inert puts an apostrophe before text that a spreadsheet would run as a formula.
+func Inert(text string) string {
 	if likeFormula(text) {
-		text = "'" + text
+		return "'" + text
 	}
-	return cell{column, text}
+	return text
 }
 
 // cellText undoes textCell.

@@ -21,6 +21,7 @@ type Entry struct {
 	Annotator  string
 	Source     string // how the label was given: heard, unheard, imported…
 	Split      string // the recording's stored split, or ""
+	Assisted   bool   // a model's suggestion had been seen
 	Note       string
 	Flagged    bool
 	Answers    []Answer // where the project has several schemes: one for each

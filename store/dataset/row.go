@@ -50,6 +50,7 @@ type clipRow struct {
 	Channel       int               `json:"channel"`
 	Annotator     string            `json:"annotator"`
 	Source        string            `json:"source"`
+	Assisted      bool              `json:"assisted"`
 	Answers       map[string]string `json:",embed"` //nolint:staticcheck // the option is that of our JSON library; a column for each scheme, named by the user
 
 	entry *Entry
@@ -65,7 +66,7 @@ func newClipRow(c clip, rule overlap.Rule) clipRow {
 		FileName: c.path, Label: c.Label.Name, ItemRow: NewItemRow(c.Recording, c.Item, rule), Split: c.Split,
 		ClipStartMS: c.span.Start.Milliseconds(), ClipEndMS: c.span.End.Milliseconds(),
 		OnsetInClipMS: (c.Item.Start - c.span.Start).Milliseconds(),
-		Annotator:     c.Annotator, Source: c.Source, Channel: c.channel,
+		Annotator:     c.Annotator, Source: c.Source, Assisted: c.Assisted, Channel: c.channel,
 	}
 }
 

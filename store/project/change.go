@@ -35,6 +35,14 @@ func (p *Project) Labelling(label overlap.Label, source store.Source, items ...*
 	return c
 }
 
+// Assisted records that the annotator had seen a model's suggestion for some of the items.
+func (c *Change) Assisted(seen func(*Item) bool) *Change {
+	for i, item := range c.Items {
+		c.events[i].Assisted = seen(item)
+	}
+	return c
+}
+
 // Keeping records that an item was looked at in a pass and left as it was.
 func (p *Project) Keeping(item *Item, source store.Source) *Change {
 	return p.newChange().add(item, store.Event{Kind: store.KindKeep, Scheme: p.Scheme.ID, Source: source})

@@ -57,7 +57,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
 			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Sides: r.Recording.Sides, Item: item.Item, Label: label,
 			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
-			Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
+			Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
 		})
 	}
 	return x, nil

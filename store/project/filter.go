@@ -13,7 +13,7 @@ import (
 // FilterGuide is the whole filter language, as examples with their meanings.
 var FilterGuide = [][]string{
 	{"label=interruption", "has that label; label=a|b for either"},
-	{"unlabelled", "or labelled, flagged, note, unheard"},
+	{"unlabelled", "or labelled, flagged, note, unheard, assisted"},
 	{"note~unsure", "the note contains that"},
 	{"recording=2", "by its number or name; recording=1..8 is a range"},
 	{"speaker=Pink", "who comes in; holder=Blue is who was talking"},

@@ -33,7 +33,7 @@ func fieldName(word string) string {
 }
 
 func isBare(field string) bool {
-	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard"}, field)
+	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted"}, field)
 }
 
 func (c condition) labelEvent(item *Item) *entry {
@@ -71,6 +71,8 @@ func (c condition) bare() predicate {
 		return func(item *Item) bool { return flagged(item.entries, c.at) }
 	case "note":
 		return func(item *Item) bool { return noteOf(item.entries, c.at) != "" }
+	case "assisted":
+		return func(item *Item) bool { e := c.labelEvent(item); return e != nil && e.Assisted }
 	case "unheard":
 		return func(item *Item) bool { return sourceOf(item.entries, c.project.Scheme.ID, c.at) == store.Unheard }
 	}

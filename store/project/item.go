@@ -43,6 +43,12 @@ func (p *Project) Source(item *Item) store.Source {
 	return sourceOf(item.entries, p.Scheme.ID, present)
 }
 
+// Assisted reports whether the item's label was given after a suggestion had been seen.
+func (p *Project) Assisted(item *Item) bool {
+	e := last(item.entries, store.KindLabel, p.Scheme.ID, present)
+	return e != nil && e.Assisted
+}
+
 // fitClip sets the item's span from the last nudge. An end that was nudged was placed by ear, so
 // it stays put when the transcript is corrected, unless the talk as a whole has been shifted.
 func (i *Item) fitClip() {

@@ -123,7 +123,7 @@ func (p *Project) listItems() {
 		r.refresh(p.Settings.Rule)
 		total += len(r.Items)
 	}
-	p.Items = make([]*Item, 0, total)
+	p.Items, p.study = make([]*Item, 0, total), nil
 	for _, r := range p.Recordings {
 		p.Items = append(p.Items, r.Items...)
 	}

@@ -14,9 +14,10 @@ import (
 )
 
 // Orders lists the orders of a pass, the default first.
-var Orders = []string{"time", "random", "duration", "text"}
+var Orders = []string{"time", "random", "duration", "text", Uncertain, Doubt}
 
-// Select gives the items that a pass would have if it began now.
+// Select gives the items that a pass would have if it began now. For the order of a model,
+// they are all that it would choose among.
 func (p *Project) Select(pass store.Pass) ([]*Item, error) {
 	items, err := p.selectAt(pass, present)
 	if err == nil && len(items) == 0 && p.Corpus.Done {
@@ -43,6 +44,12 @@ func (p *Project) selectAt(pass store.Pass, at time.Time) ([]*Item, error) {
 		}
 	}
 	switch pass.Order {
+	case Uncertain, Doubt:
+		items = slices.DeleteFunc(items, func(item *Item) bool {
+			return (last(item.entries, store.KindLabel, p.Scheme.ID, at) != nil) != (pass.Order == Doubt)
+		})
+		sortBy(items, func(item *Item) uint64 { return lot(item, pass.Seed) })
+		return items, nil
 	case "random":
 		sortBy(items, func(item *Item) uint64 { return lot(item, pass.Seed) })
 	case "duration":
@@ -50,7 +57,11 @@ func (p *Project) selectAt(pass store.Pass, at time.Time) ([]*Item, error) {
 	case "text":
 		sortBy(items, func(item *Item) string { return overlap.Words(overlap.Readable(item.Utterance().Text)) })
 	}
-	return items[:min(len(items), cmp.Or(pass.Limit, len(items)))], nil
+	return limited(items, pass.Limit), nil
+}
+
+func limited(items []*Item, limit int) []*Item {
+	return items[:min(len(items), cmp.Or(limit, len(items)))]
 }
 
 // sortBy works each key out once, and leaves ties in time order.
@@ -80,7 +91,7 @@ func lot(item *Item, seed uint64) uint64 {
 
 // Passing begins a pass. It is nil if there is no need to: the pass asks for nothing, or is under way.
 func (p *Project) Passing(pass store.Pass) (*Change, error) {
-	if pass.Order != "random" {
+	if pass.Order != "random" && pass.Order != Uncertain {
 		pass.Seed = 0
 	}
 	if pass.Order == Orders[0] {

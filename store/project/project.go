@@ -45,6 +45,7 @@ type Project struct {
 	damaged  []int
 	ruleOpen bool // the store names no rule, so the corpus decides
 	torn     bool
+	study    *Study // of Items, once a model has been asked for
 	history  *history
 }
 

@@ -16,7 +16,9 @@ type Queue struct {
 
 	project *Project
 	pass    *store.Event
-	placed  bool // the cursor is where the annotator stopped, or has been moved since
+	pool    []*Item // what a model chooses the items of the pass from
+	ranked  bool    // and whether it has
+	placed  bool    // the cursor is where the annotator stopped, or has been moved since
 }
 
 // NewQueue takes the place of any earlier queue.
@@ -37,11 +39,19 @@ func (q *Queue) Current() *Item {
 
 // Refresh follows the project's items as they load or change. The cursor stays on its item.
 func (q *Queue) Refresh() {
-	current := q.Current()
-	q.Items, q.Done = q.project.Items, 0
-	if q.pass != nil {
-		q.Items = q.project.passItems(q.pass)
+	switch {
+	case q.pass == nil:
+		q.list(q.project.Items, q.Current())
+	case byModel(q.pass.Pass.Order):
+		q.pool, q.ranked = q.project.passItems(q.pass), false
+		q.list(nil, nil)
+	default:
+		q.list(q.project.passItems(q.pass), q.Current())
 	}
+}
+
+func (q *Queue) list(items []*Item, current *Item) {
+	q.Items, q.Done = items, 0
 	for i, item := range q.Items {
 		item.place = int32(i)
 		if q.IsDone(item) {

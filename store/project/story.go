@@ -62,6 +62,9 @@ func (p *Project) tellAnswer(e *entry) string {
 	if len(p.Settings.Schemes) > 1 {
 		what = scheme.Name + ": " + what
 	}
+	if e.Assisted {
+		how += ", assisted"
+	}
 	if e.File != "" {
 		how += ", " + e.File
 	}

@@ -70,10 +70,11 @@ func (p *Project) Relative(source audio.Source) audio.Source {
 // Row describes an item to other programs.
 type Row struct {
 	dataset.ItemRow
-	Label   string       `json:"label"` // empty if it has none
-	Source  store.Source `json:"source"`
-	Note    string       `json:"note"`
-	Flagged bool         `json:"flagged"`
+	Label    string       `json:"label"` // empty if it has none
+	Source   store.Source `json:"source"`
+	Assisted bool         `json:"assisted"`
+	Note     string       `json:"note"`
+	Flagged  bool         `json:"flagged"`
 }
 
 // Row describes an item under the present rule and scheme.
@@ -81,7 +82,7 @@ func (p *Project) Row(item *Item) Row {
 	label, _ := p.Label(item)
 	return Row{
 		ItemRow: dataset.NewItemRow(item.Recording.Name, item.Item, p.Settings.Rule),
-		Label:   label.Name, Source: p.Source(item), Note: item.Note(), Flagged: item.Flagged(),
+		Label:   label.Name, Source: p.Source(item), Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(),
 	}
 }
 

@@ -36,6 +36,7 @@ type app struct {
 	review  *review
 	stack   []screen // over the review screen
 	prompt  *prompt
+	adviser adviser
 	status  status
 	dataset dataset.Options // the export screen keeps its settings for the sitting
 
@@ -61,6 +62,7 @@ type then func() tea.Cmd
 func newApp(ctx context.Context, p *project.Project, player *play.Player) *app {
 	a := &app{ctx: ctx, project: p, queue: p.NewQueue(), theme: tui.NewTheme(tui.ChosenBackground())}
 	a.ear, a.review = newEar(ctx, player, p.Listening()), &review{app: a, pictures: map[picture][]plot.Row{}}
+	a.adviser.seen = map[*project.Item]bool{}
 	return a
 }
 

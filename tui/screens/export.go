@@ -164,8 +164,12 @@ func (x *exporting) view(width, height int) []string {
 	body := []string{"Writing…", "", x.theme.Bar(done, x.plan.Clips, inner), "",
 		x.theme.Muted.Render(overlap.Number(done) + " of " + overlap.Number(x.plan.Clips))}
 	if x.finished {
+		var notes []string
+		for _, note := range x.plan.Notes {
+			notes = append(notes, hanging(x.theme.Warning.Render("⚠ "), overlap.Printable(note), inner)...)
+		}
 		body = slices.Concat([]string{x.theme.Good.Bold(true).Render("✓ Exported " + x.plan.Size()), ""},
-			tui.Table(x.plan.Table(), 1), []string{""}, tui.Wrap(overlap.Printable(x.dataset.Out), inner))
+			tui.Table(x.plan.Table(), 1), []string{""}, tui.Wrap(overlap.Printable(x.dataset.Out), inner), notes)
 	}
 	return append([]string{x.header("Export", "", width)}, tui.Centre(body, width, height-1)...)
 }

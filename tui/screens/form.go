@@ -8,6 +8,7 @@ import (
 
 	"overtalk/overlap"
 	"overtalk/store"
+	"overtalk/store/project"
 	"overtalk/tui"
 )
 
@@ -37,6 +38,7 @@ func (a *app) amend(edit func(*store.Settings), saved then) (tea.Cmd, error) {
 	return a.write("Setting", amendment.Save, func() tea.Cmd {
 		item := a.queue.Current()
 		a.project.Amend(amendment)
+		a.adviser.opinion = nil
 		a.review.side.rows = nil
 		a.queue = a.project.NewQueue()
 		a.wandered = item != nil && a.queue.MoveTo(item)
@@ -77,6 +79,8 @@ var choices = []struct{ value, about string }{
 	{"speaker", "Only the voice that comes in. Every recording must have a channel for each."},
 	{"holder", "Only the voice that was talking. Every recording must have a channel for each."},
 	{"all", "Every channel."},
+	{project.Uncertain, "Unlabelled items, first those from which a model would learn most."},
+	{project.Doubt, "Labelled items, first those that a model thinks are wrong."},
 	{"utterance", "Each clip is the overlapping utterance."},
 	{"window", "Each clip has the same length, round the onset."},
 	{"prefixes", "Ever longer beginnings of each utterance, to train detectors that decide early."},

@@ -17,7 +17,7 @@ func (a *app) receive(batches <-chan project.Batch) tea.Cmd {
 			if a.reloads > 0 { // it was read under settings that have changed since
 				return nil
 			}
-			return a.inTurn(func() tea.Cmd { return tea.Batch(a.take(batch), a.receive(batches)) })
+			return a.inTurn(func() tea.Cmd { return tea.Batch(a.take(batch), a.consult(), a.receive(batches)) })
 		})
 	}
 }
@@ -58,7 +58,7 @@ func (a *app) reload() tea.Cmd {
 					return nil
 				}
 				a.status.note = ""
-				return a.take(batch)
+				return tea.Batch(a.take(batch), a.consult())
 			})
 		})
 	}

@@ -22,24 +22,30 @@ func (a *app) askPass() tea.Cmd {
 		return nil
 	}
 	pass, matching := store.Pass{Order: project.Orders[0], Seed: 1}, len(a.project.Items)
-	a.open(&page{app: a, title: "New pass", text: func(int) []string {
-		return slices.Concat([]string{"Go over the items that match. All the conditions must hold.", ""}, a.filterGuide(), []string{"",
-			a.theme.Strong.Render(overlap.Count(matching, "item")) + " in " + a.theme.Strong.Render(pass.Order) + " order"})
-	}})
-	a.ask("Only", "", "Leave it empty for every item.", func(only string) (tea.Cmd, error) {
-		pass.Only = only
-		return a.beginPass(pass)
-	})
-	a.prompt.typed = func(only string) error {
-		items, err := a.project.Select(store.Pass{Only: only})
-		if err == nil {
+	recount := func() {
+		counted := store.Pass{Only: pass.Only}
+		if pass.Order == project.Uncertain || pass.Order == project.Doubt { // the others take every item
+			counted.Order = pass.Order
+		}
+		if items, err := a.project.Select(counted); err == nil { // half a word is no mistake yet
 			matching = len(items)
 		}
-		return nil // half a word is no mistake yet
+	}
+	a.open(&page{app: a, title: "New pass", text: func(int) []string {
+		return slices.Concat([]string{"Go over the items that match. All the conditions must hold.", ""}, a.filterGuide(), []string{"",
+			a.theme.Strong.Render(overlap.Count(matching, "item")) + " in " + a.theme.Strong.Render(pass.Order) + " order",
+			a.theme.Muted.Render(aboutChoice(pass.Order))})
+	}})
+	a.ask("Only", "", "Leave it empty for every item.", func(string) (tea.Cmd, error) { return a.beginPass(pass) })
+	a.prompt.typed = func(only string) error {
+		pass.Only = only
+		recount()
+		return nil
 	}
 	a.prompt.cancelled = a.back
 	a.prompt.extra = []tui.Action{tui.Bind("tab", "tab", "", func() tea.Cmd {
 		pass.Order = tui.Cycle(project.Orders, pass.Order, 1)
+		recount()
 		return nil
 	}).Hinted("order")}
 	return nil
@@ -89,7 +95,7 @@ func passName(pass *store.Pass) string {
 		parts = append(parts, overlap.Printable(pass.Only))
 	}
 	if pass.Order != "" {
-		parts = append(parts, either(pass.Order == "random", "random order", "by "+pass.Order))
+		parts = append(parts, either(slices.Contains([]string{"random", project.Uncertain}, pass.Order), pass.Order+" order", "by "+pass.Order))
 	}
 	return cmp.Or(strings.Join(parts, ", "), fmt.Sprint("first ", pass.Limit))
 }

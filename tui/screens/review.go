@@ -33,7 +33,7 @@ func (r *review) actions() []tui.Action {
 	switch {
 	case r.item() != nil:
 		actions = append(r.labelActions(r.label), r.itemActions(r.item())...)
-	case r.queue.Pass() != nil && r.project.Corpus.Done:
+	case r.queue.Pass() != nil && r.project.Corpus.Done && !r.queue.Unranked():
 		actions = []tui.Action{{Keys: []string{"enter"}, Shown: "enter", Help: "end the pass", Hint: "end the pass", Once: true, Do: r.endPass}}
 	}
 	if r.finished != nil {
@@ -51,7 +51,7 @@ func (r *review) itemActions(item *project.Item) []tui.Action {
 	return slices.Concat(
 		[]tui.Action{keep, tui.Bind("space", "space", "replay", r.replay).Hinted("replay")},
 		r.listenActions(), r.moveActions(), r.jumpActions(), r.markActions(item),
-		[]tui.Action{tui.Bind("N", "N", "nudge its ends", r.openNudge)})
+		[]tui.Action{tui.Bind("M", "M", "model's suggestion", r.reveal), tui.Bind("N", "N", "nudge its ends", r.openNudge)})
 }
 
 func (r *review) passActions() []tui.Action {
@@ -150,7 +150,9 @@ func (r *review) replay() tea.Cmd {
 
 // arrive shows the item under the cursor, and plays it.
 func (r *review) arrive() tea.Cmd {
-	r.finished = nil
+	if r.finished = nil; r.adviser.shown != r.queue.Current() {
+		r.adviser.shown = nil
+	}
 	switch {
 	case r.queue.Current() == nil || r.top() != screen(r):
 		return nil
@@ -186,7 +188,7 @@ func (r *review) keep() tea.Cmd {
 func (r *review) label(label overlap.Label) tea.Cmd {
 	item := r.item()
 	wasDone := r.queue.IsDone(item)
-	return r.save("Label", r.project.Labelling(label, r.ear.source(item), item), func() tea.Cmd {
+	return r.save("Label", r.project.Labelling(label, r.ear.source(item), item).Assisted(r.adviser.hasSeen), func() tea.Cmd {
 		r.status.note = nameOf(item) + ": " + label.Name
 		return r.moveOn(wasDone)
 	})

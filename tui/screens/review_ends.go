@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"overtalk/overlap"
+	"overtalk/store/project"
 	"overtalk/tui"
 	"overtalk/tui/report"
 )
@@ -22,6 +23,10 @@ func (r *review) viewWithoutItem(width, height int) []string {
 	case !corpus.Done:
 		body = []string{"Reading the folder…", "", r.theme.Bar(corpus.Loaded, corpus.Total, inner), "",
 			r.theme.Muted.Render(overlap.Number(corpus.Loaded) + " of " + overlap.Count(corpus.Total, "file"))}
+	case r.queue.Unranked():
+		body = []string{"Training a model on your labels…"}
+	case r.queue.Pass() != nil && r.queue.Pass().Order == project.Doubt && r.adviser.opinion != nil && r.adviser.opinion.Err != nil:
+		body = append([]string{r.theme.Title.Render("No model yet"), ""}, tui.Wrap(problemOf(r.adviser.opinion.Err), inner)...)
 	case r.queue.Pass() != nil && len(r.project.Items) > 0:
 		body = []string{r.theme.Title.Render("No item matches this pass"), "", tui.Clip(passName(r.queue.Pass()), inner)}
 		if _, err := r.project.Select(*r.queue.Pass()); err != nil {

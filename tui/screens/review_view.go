@@ -43,6 +43,9 @@ func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, 
 	names := nameWidth(item.Conversation)
 	sentence := tui.Rows(tui.Wrap(describe(item), width), 2)
 	sentence[1] = cmp.Or(r.marks(item), sentence[1])
+	if suggestion := r.suggestion(item, width); suggestion != nil {
+		sentence = tui.Rows(suggestion, 2)
+	}
 	return slices.Concat(
 		[]string{tui.Spread(r.question(), r.theme.Muted.Render(r.ear.unusual()), width)},
 		r.timeline(item, clip, names, width, plotRows), []string{""},

@@ -50,7 +50,7 @@ func Run(ctx context.Context, p *project.Project, options Options) (*project.Que
 func (a *app) rememberPlace() error {
 	var changes []*project.Change
 	switch item, q := a.queue.Current(), a.queue; {
-	case a.saving:
+	case a.saving, q.Unranked():
 	case q.Pass() != nil && a.project.Corpus.Done && (item == nil || q.Finished() && a.review.finished != nil):
 		changes = append(changes, a.project.Ending())
 	case item != nil && a.wandered:

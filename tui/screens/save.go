@@ -50,7 +50,7 @@ func (a *app) write(what string, work func() error, saved then) tea.Cmd {
 				a.status.fail(fmt.Errorf("%s not saved: %w. Put that right, then press the key again", what, err))
 			} else {
 				a.status.failure, a.status.saved = "", true
-				cmds = append(cmds, saved())
+				cmds = append(cmds, saved(), a.consult())
 			}
 			for len(a.waiting) > 0 && !a.saving {
 				step := a.waiting[0]

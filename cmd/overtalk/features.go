@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"math"
+	"os"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/spf13/cobra"
+
+	"overtalk/store/dataset"
+	"overtalk/store/project"
+)
+
+// studyFlags are the flags of every command that measures items.
+type studyFlags struct {
+	projectFlags
+	measures project.Measures
+	asJSON   bool
+}
+
+func (f *studyFlags) register(command *cobra.Command, groups ...string) {
+	flags := command.Flags()
+	flags.StringSliceVar(&f.measures.Groups, "features", groups, "the `groups` to use, of timing, text, sound and embeddings")
+	flags.StringVar(&f.measures.Encoder, "encoder", "", "add embeddings from this HuBERT or wav2vec 2.0 `model.onnx`")
+	flags.StringVar(&f.measures.Embeddings, "embeddings", "", "add embeddings from this `file`, computed elsewhere")
+	flags.BoolVar(&f.asJSON, "json", false, "write JSON")
+	complete(command, "features", project.Timing, project.Text, project.Sound, project.Embeddings)
+	f.registerOnly(command)
+	f.projectFlags.register(command)
+}
+
+func (f *studyFlags) study(command *cobra.Command, p *project.Project, items []*project.Item) (*project.Study, error) {
+	if err := explainEmpty(p); err != nil {
+		return nil, err
+	}
+	study := project.NewStudy(items)
+	progress, wipe := showProgress("Listening")
+	err := study.Measure(command.Context(), p, f.measures, progress)
+	if wipe(); err == nil {
+		for _, note := range study.Notes {
+			tell("note: " + note)
+		}
+	}
+	return study, err
+}
+
+func featuresCommand() *cobra.Command {
+	var flags studyFlags
+	command := &cobra.Command{
+		Use:     "features DIR",
+		Short:   "List the measurements behind the models",
+		Long:    "Writes a row of measurements for each item, as CSV or JSON Lines.\nOne that cannot be made is empty, or null.\n\n" + aboutDir,
+		Example: "  overtalk features meetings/ > features.csv\n  overtalk features meetings/ --features timing --json",
+		Args:    takes("DIR"),
+		RunE: flags.with(func(command *cobra.Command, p *project.Project, items []*project.Item) error {
+			study, err := flags.study(command, p, items)
+			if err != nil {
+				return err
+			}
+			if flags.asJSON {
+				return printFeatureJSON(p, study)
+			}
+			return printFeatureTable(p, study)
+		}),
+	}
+	flags.register(command, project.Timing, project.Text, project.Sound)
+	return command
+}
+
+// namedRow is the least that names an item to another program.
+type namedRow struct {
+	Recording string `json:"recording"`
+	Speaker   string `json:"speaker"`
+	StartMS   int64  `json:"start_ms"`
+	EndMS     int64  `json:"end_ms"`
+	Text      string `json:"text"`
+	Label     string `json:"label,omitzero"`
+}
+
+func nameRow(p *project.Project, item *project.Item) namedRow {
+	label, _ := p.Label(item)
+	u := item.Utterance()
+	return namedRow{item.Recording.Name, u.Speaker, u.Start.Milliseconds(), u.End.Milliseconds(), u.Text, label.Name}
+}
+
+// featureRow has a key for each feature, in order, after those of its item.
+type featureRow struct {
+	namedRow
+	Features jsontext.Value `json:",embed"` //nolint:staticcheck // the option is that of our JSON library
+}
+
+func printFeatureJSON(p *project.Project, study *project.Study) error {
+	names := study.Features.Names()
+	return printJSON(func(yield func(featureRow) bool) {
+		var object []byte
+		for i, item := range study.Items {
+			object = append(object[:0], '{')
+			for column, value := range study.Features.Row(i) {
+				object = append(append(append(append(object, '"'), names[column]...), `":`...), cmp.Or(formatFeature(value), "null")...)
+				object = append(object, ',')
+			}
+			if !yield(featureRow{nameRow(p, item), append(bytes.TrimSuffix(object, []byte(",")), '}')}) {
+				return
+			}
+		}
+	})
+}
+
+func printFeatureTable(p *project.Project, study *project.Study) error {
+	table := csv.NewWriter(bufio.NewWriterSize(os.Stdout, 1<<16))
+	err := table.Write(append([]string{"recording", "speaker", "start_ms", "end_ms", "text", "label"}, study.Features.Names()...))
+	for i := 0; i < len(study.Items) && err == nil; i++ {
+		row := nameRow(p, study.Items[i])
+		cells := []string{dataset.Inert(row.Recording), dataset.Inert(row.Speaker), strconv.FormatInt(row.StartMS, 10), strconv.FormatInt(row.EndMS, 10),
+			dataset.Inert(row.Text), dataset.Inert(row.Label)}
+		for _, value := range study.Features.Row(i) {
+			cells = append(cells, formatFeature(value))
+		}
+		err = table.Write(cells)
+	}
+	table.Flush()
+	return table.Error()
+}
+
+func formatFeature(value float64) string {
+	if math.IsNaN(value) || math.IsInf(value, 0) {
+		return ""
+	}
+	return strconv.FormatFloat(value, 'g', 6, 64)
+}

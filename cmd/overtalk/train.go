@@ -1,0 +1,74 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"overtalk/overlap/learn"
+	"overtalk/overlap/suggest"
+	"overtalk/store/project"
+	"overtalk/tui"
+	"overtalk/tui/report"
+)
+
+// modelFlags are the flags of every command that fits a model.
+type modelFlags struct {
+	studyFlags
+	model suggest.Options
+}
+
+func (f *modelFlags) register(command *cobra.Command) {
+	command.Flags().StringVar(&f.model.Model, "classifier", suggest.Models()[0], "the `kind` of model: "+strings.Join(suggest.Models(), ", "))
+	command.Flags().Uint64Var(&f.model.Seed, "seed", 1, "the `number` that fixes all that is random")
+	command.PreRunE = func(*cobra.Command, []string) error { return f.model.Validate() }
+	complete(command, "classifier", suggest.Models()...)
+	f.studyFlags.register(command, project.UsualMeasures().Groups...)
+}
+
+func trainCommand() *cobra.Command {
+	var flags modelFlags
+	var save string
+	command := &cobra.Command{
+		Use:     "train DIR",
+		Short:   "Fit a model to the labels, and say how good it is",
+		Long:    "Fits a model to the labels, and tests it on recordings that it has not seen.\n\n" + aboutDir,
+		Example: "  overtalk train meetings/\n  overtalk train meetings/ --features timing --save model.json",
+		Args:    takes("DIR"),
+		RunE: flags.with(func(command *cobra.Command, p *project.Project, items []*project.Item) error {
+			study, err := flags.study(command, p, p.Labelled(items))
+			if err != nil {
+				return err
+			}
+			progress, wipe := showProgress("Testing")
+			evaluation, err := suggest.Evaluate(command.Context(), study.Features, p.Labels(study), flags.model, progress)
+			if wipe(); err != nil {
+				return err
+			}
+			if save != "" {
+				if err := p.SaveModel(command.Context(), study, flags.model, save); err != nil {
+					return err
+				}
+				defer tell("Saved the model, fitted to all these labels, as " + save)
+			}
+			return printEvaluation(evaluation, flags.asJSON)
+		}),
+	}
+	command.Flags().StringVar(&flags.model.Split, "split", suggest.Splits()[0], "`what` is left out to test on: "+strings.Join(suggest.Splits(), ", "))
+	command.Flags().StringVar(&save, "save", "", "write the model to this `file`, for suggest --model")
+	complete(command, "split", suggest.Splits()...)
+	flags.register(command)
+	return command
+}
+
+func printEvaluation(e suggest.Evaluation, asJSON bool) error {
+	if !asJSON {
+		return printStyled(func(t tui.Theme, width int) []string { return report.Training(t, e, width) })
+	}
+	return printReport(struct {
+		learn.Report
+		Method    string               `json:"method"`
+		Kept      *learn.Report        `json:"kept,omitzero"`
+		Important []suggest.Importance `json:"important"`
+	}{e.All, e.Method, e.Kept, e.Important})
+}

@@ -1,0 +1,166 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"overtalk/audio"
+	"overtalk/audio/acoustic"
+	"overtalk/audio/encoder"
+	"overtalk/overlap"
+	"overtalk/overlap/suggest"
+	"overtalk/store/dataset"
+)
+
+const (
+	beforeOnset     = time.Second
+	longestMeasured = 30 * time.Second // of an item; an encoder's work grows with the square of this
+)
+
+func (s *Study) summarise(ctx context.Context, progress func(done, total int)) (suggest.Measured, error) {
+	rows, err := s.hear(ctx, Sound, progress, func(clip audio.Clip, span overlap.Span) ([]float64, error) {
+		return acoustic.Summarise(clip, span.Start, span.End), nil
+	})
+	return suggest.Measured{Group: Sound, Names: acoustic.SummaryNames, Rows: rows}, err
+}
+
+func (s *Study) encode(ctx context.Context, model string, progress func(done, total int)) (suggest.Measured, error) {
+	e, err := encoder.Open(model)
+	if err != nil {
+		return suggest.Measured{}, err
+	}
+	defer e.Close()
+	rows, err := s.hear(ctx, Embeddings, progress, func(clip audio.Clip, span overlap.Span) ([]float64, error) {
+		return e.Embed(clip.Slice(span.Start, span.End))
+	})
+	if err != nil {
+		return suggest.Measured{}, err
+	}
+	return embedded(rows)
+}
+
+func embedded(rows [][]float64) (suggest.Measured, error) {
+	measured := suggest.Measured{Group: Embeddings, Rows: rows}
+	at := slices.IndexFunc(rows, func(row []float64) bool { return row != nil })
+	if at < 0 {
+		return measured, errors.New("no item has an embedding: check that they are for this corpus, and that it has audio")
+	}
+	for i := range rows[at] {
+		measured.Names = append(measured.Names, fmt.Sprint("embedding_", i))
+	}
+	return measured, nil
+}
+
+// hear measures each item's sound, on all cores. It hears what an export would hold: the speaker's own channel,
+// where they have one. An item without audio gets no row.
+func (s *Study) hear(ctx context.Context, group string, progress func(done, total int), measure func(audio.Clip, overlap.Span) ([]float64, error)) ([][]float64, error) {
+	const itemsPerJob = 64
+	rows := make([][]float64, len(s.plain))
+	jobs, ctx := errgroup.WithContext(ctx)
+	jobs.SetLimit(runtime.GOMAXPROCS(0))
+	var lock sync.Mutex
+	done := 0
+	for from, to := 0, 0; from < len(rows); from = to {
+		for to < len(rows) && to-from < itemsPerJob && s.recordings[to] == s.recordings[from] {
+			to++
+		}
+		first, last := from, to
+		jobs.Go(func() error {
+			return s.hearRecording(ctx, first, last, func(i int, clip audio.Clip, span overlap.Span) (err error) {
+				rows[i], err = measure(clip, span)
+				lock.Lock()
+				defer lock.Unlock()
+				done++
+				progress(done, len(rows))
+				return err
+			})
+		})
+	}
+	err := jobs.Wait()
+	s.noteMissing(group, rows, "no audio")
+	return rows, err
+}
+
+func (s *Study) hearRecording(ctx context.Context, first, last int, use func(i int, clip audio.Clip, span overlap.Span) error) error {
+	r := s.recordings[first]
+	if r.Audio == nil {
+		return ctx.Err()
+	}
+	if err := r.Audio.Prepare(ctx, nil); err != nil {
+		return err
+	}
+	sides, err := r.Sides(ctx)
+	if err != nil {
+		return err
+	}
+	recording, err := r.Audio.Open()
+	if err != nil {
+		return err
+	}
+	defer recording.Close()
+	for i, item := range s.plain[first:last] {
+		span := overlap.Span{Start: item.Start, End: min(item.End, item.Start+longestMeasured)}
+		if span.Start >= recording.Duration() {
+			continue
+		}
+		clip, err := recording.Read(max(0, span.Start-beforeOnset), span.End)
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		if channel, known := sides[item.Utterance().Speaker]; known {
+			clip = clip.Channel(channel)
+		}
+		if err := use(first+i, clip, span); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Study) readEmbeddings(recordings []*Recording, path string) (suggest.Measured, error) {
+	vectors, err := dataset.ReadEmbeddings(path)
+	if err != nil {
+		return suggest.Measured{}, err
+	}
+	matcher, byItem, strays := newVoteMatcher(recordings), map[*Item]dataset.Embedding{}, []string{}
+	for _, vector := range vectors {
+		item, err := matcher.match(vector.Vote)
+		if earlier, twice := byItem[item]; err == nil && twice && !slices.Equal(earlier.Vector, vector.Vector) {
+			return suggest.Measured{}, fmt.Errorf("%s: %s and %s are for the same item: keep one", path, earlier.Where, vector.Where)
+		}
+		if err != nil {
+			strays = append(strays, vector.Where+" ("+err.Error()+")")
+		} else {
+			byItem[item] = vector
+		}
+	}
+	if len(strays) > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("%s of %s matched no item, such as %s", overlap.Count(len(strays), "row"), path, strays[0]))
+	}
+	rows := make([][]float64, len(s.Items))
+	for i, item := range s.Items {
+		rows[i] = byItem[item].Vector
+	}
+	s.noteMissing(Embeddings, rows, "no row in "+path)
+	return embedded(rows)
+}
+
+func (s *Study) noteMissing(group string, rows [][]float64, why string) {
+	missing := 0
+	for _, row := range rows {
+		if row == nil {
+			missing++
+		}
+	}
+	if missing > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("the %s features are missing for %s of %s, which have %s", group, overlap.Number(missing), overlap.Count(len(rows), "item"), why))
+	}
+}
