@@ -24,7 +24,7 @@ func FitLogistic(ctx context.Context, table Table) (*Logistic, error) {
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}
 	// The loss is scaled so that a gradient this small is a small part of a weight's standard error.
-	settings := &optimize.Settings{GradientThreshold: 0.01, MajorIterations: 500}
+	settings := &optimize.Settings{GradientThreshold: 0.03, MajorIterations: 500}
 	result, err := optimize.Minimize(problem, make([]float64, len(loss.slope)), settings, &optimize.LBFGS{})
 	if err != nil {
 		return nil, fmt.Errorf("fitting the logistic model: %w", err)

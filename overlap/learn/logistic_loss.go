@@ -12,8 +12,8 @@ import (
 
 // The L2 penalties, each the inverse of a prior variance.
 const (
-	densePenalty     = 6.0
-	sparsePenalty    = 2.0
+	densePenalty     = 2.0
+	sparsePenalty    = 3.0
 	interceptPenalty = 0.1 // only keeps a class without examples finite
 )
 

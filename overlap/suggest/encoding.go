@@ -14,6 +14,8 @@ const (
 	mostTerms  = 1000 // the commonest are kept
 	farthest   = 4.0  // standard deviations from the mean, past which a value counts no more
 	wideGroup  = 32   // a group of more features is shrunk to weigh as much as this many
+
+	leastRelevance = 0.02 // a feature that says nothing alone may still help beside others
 )
 
 // encoding turns features into a model's input. It is learned from training items alone.
@@ -31,35 +33,47 @@ type input struct {
 	Weight float64 `json:"weight"`
 }
 
-func learnEncoding(f *Features, train []int) encoding {
-	return encoding{Inputs: learnInputs(f, train), Terms: learnTerms(f, train)}
+func learnEncoding(f *Features, labels Labels, train []int) encoding {
+	return encoding{Inputs: learnInputs(f, labels, train), Terms: learnTerms(f, train)}
 }
 
-// learnInputs leaves out the features that do not vary.
-func learnInputs(f *Features, train []int) []input {
-	moments := make([]struct{ n, mean, squares float64 }, len(f.columns))
+// learnInputs leaves out the features that do not vary. It weighs the rest by how well each
+// tells the classes apart, so that many weak features cannot drown a few strong ones.
+func learnInputs(f *Features, labels Labels, train []int) []input {
+	width := len(f.columns)
+	all, byClass := make([]moments, width), make([]moments, width*len(labels.Classes))
 	for _, i := range train {
 		for j, value := range f.Row(i) {
-			if m := &moments[j]; known(value) {
-				step := value - m.mean
-				m.n++
-				m.mean += step / m.n
-				m.squares += step * (value - m.mean)
+			if known(value) {
+				all[j].add(value)
+				byClass[labels.Of[i]*width+j].add(value)
 			}
 		}
 	}
 	var inputs []input
-	widths := map[string]float64{}
-	for j, m := range moments {
-		if c, spread := f.columns[j], math.Sqrt(m.squares/m.n); spread > 1e-9 {
-			inputs = append(inputs, input{Name: c.name, Group: c.group, Mean: m.mean, Spread: spread})
-			widths[c.group]++
+	widths := f.widths()
+	for j, c := range f.columns {
+		m, within := all[j], 0.0
+		for class := range labels.Classes {
+			within += byClass[class*width+j].squares
+		}
+		if spread := math.Sqrt(m.squares / m.n); spread > 1e-9 {
+			explained := max(0, 1-within/m.squares)
+			weight := math.Sqrt((leastRelevance + explained) * min(1, wideGroup/float64(widths[c.group])))
+			inputs = append(inputs, input{Name: c.name, Group: c.group, Mean: m.mean, Spread: spread, Weight: weight})
 		}
 	}
-	for j, in := range inputs {
-		inputs[j].Weight = math.Sqrt(min(1, wideGroup/widths[in.Group]))
-	}
 	return inputs
+}
+
+// moments is a running mean, and the sum of squares about it.
+type moments struct{ n, mean, squares float64 }
+
+func (m *moments) add(value float64) {
+	step := value - m.mean
+	m.n++
+	m.mean += step / m.n
+	m.squares += step * (value - m.mean)
 }
 
 func known(value float64) bool { return math.Abs(value) <= math.MaxFloat32 }
@@ -86,12 +100,13 @@ func learnTerms(f *Features, train []int) []string {
 type encoder struct {
 	encoding
 	features *Features
+	widths   map[string]int
 	columns  []int   // for each input
 	places   []int32 // for each of the features' terms, its place in Terms counted from 1, or 0
 }
 
 func (e encoding) over(f *Features) (encoder, error) {
-	bound := encoder{encoding: e, features: f, places: make([]int32, len(f.terms))}
+	bound := encoder{encoding: e, features: f, widths: f.widths(), places: make([]int32, len(f.terms))}
 	columns := map[[2]string]int{}
 	for j, c := range f.columns {
 		columns[[2]string{c.group, c.name}] = j

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"overtalk/overlap"
 	"overtalk/overlap/learn"
 )
 
@@ -25,6 +26,9 @@ func Evaluate(ctx context.Context, f *Features, labels Labels, opts Options, pro
 		return Evaluation{}, err
 	}
 	folds, method := split(f, labels, opts)
+	if slices.ContainsFunc(folds, func(f fold) bool { return len(f.train) > mostExamples }) {
+		method += ", with training capped at " + overlap.Count(mostExamples, "item")
+	}
 	folds = append(folds, fold{train: labels.labelled()})
 	evaluation, answers := Evaluation{Method: method}, make([][]float64, len(f.items))
 	var mu sync.Mutex

@@ -35,7 +35,7 @@ func (j *judge) effects(row learn.Row) []effect {
 	for from := 0; from < len(j.Inputs); {
 		in := j.Inputs[from]
 		c := cause{in.Name, in.Group, from, from + 1}
-		for in.Weight < 1 && c.to < len(j.Inputs) && j.Inputs[c.to].Group == in.Group {
+		for j.widths[in.Group] > wideGroup && c.to < len(j.Inputs) && j.Inputs[c.to].Group == in.Group {
 			c.name, c.to = in.Group, c.to+1
 		}
 		dense := slices.Clone(row.Dense)

@@ -113,6 +113,15 @@ func (f *Features) Names() []string {
 	return names
 }
 
+// widths counts each group's features.
+func (f *Features) widths() map[string]int {
+	widths := map[string]int{}
+	for _, c := range f.columns {
+		widths[c.group]++
+	}
+	return widths
+}
+
 // Row is an item's features before scaling, without the learned words. NaN is missing.
 // The caller must not change it.
 func (f *Features) Row(i int) []float64 {

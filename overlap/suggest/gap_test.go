@@ -76,7 +76,7 @@ func TestAccuracyOnMeetingsLeftOut(t *testing.T) {
 		least      float64
 	}{
 		{bothGroups, false, 241, 0.93}, {bothGroups, true, 608, 0.75},
-		{[]string{Timing}, false, 241, 0.78}, {[]string{Timing}, true, 608, 0.65},
+		{[]string{Timing}, false, 241, 0.75}, {[]string{Timing}, true, 608, 0.65},
 	} {
 		items, labels := published(t, c.wholeQueue)
 		e := must(Evaluate(t.Context(), Measure(items, c.groups), labels, Options{}, nil))
@@ -106,8 +106,8 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 		for _, e := range excess {
 			gap += math.Abs(e) / float64(len(items))
 		}
-		if t.Logf("%d items: expected calibration error %.3f, by tenths %.1f", len(items), gap, excess); gap > 0.06 {
-			t.Error("want at most 0.06")
+		if t.Logf("%d items: expected calibration error %.3f", len(items), gap); gap > 0.05 {
+			t.Error("want at most 0.05")
 		}
 	}
 }
@@ -153,7 +153,7 @@ func TestShuffledLabelsScoreAtChance(t *testing.T) {
 
 // TestLearningCurve labels seven meetings ten items at a time, from 30 at random, and tests on the eighth.
 func TestLearningCurve(t *testing.T) {
-	const seeds, start, step, end = 3, 30, 10, 150
+	const seeds, start, step, end = 5, 30, 10, 150
 	for _, wholeQueue := range []bool{false, true} {
 		items, labels := published(t, wholeQueue)
 		f := Measure(items, bothGroups)

@@ -14,6 +14,9 @@ import (
 // modelVersion must rise whenever a feature's meaning changes.
 const modelVersion = 1
 
+// mostExamples bounds the time that a fit takes. Past it, a model learns from a random sample.
+const mostExamples = 10_000
+
 // Model is what was learned from some labels. It can judge the items of any corpus.
 type Model struct{ saved savedModel }
 
@@ -32,7 +35,7 @@ type judge struct {
 	encoder
 }
 
-// Fit learns from all the labelled items.
+// Fit learns from the labelled items.
 func Fit(ctx context.Context, f *Features, labels Labels, opts Options) (*Model, error) {
 	labels, err := prepare(labels, opts)
 	if err != nil {
@@ -51,7 +54,10 @@ func prepare(labels Labels, opts Options) (Labels, error) {
 
 // fit reads nothing of any item outside train.
 func fit(ctx context.Context, f *Features, labels Labels, train []int, opts Options) (judge, error) {
-	e, err := learnEncoding(f, train).over(f)
+	if len(train) > mostExamples {
+		train = shuffled(slices.Clone(train), opts.Seed)[:mostExamples]
+	}
+	e, err := learnEncoding(f, labels, train).over(f)
 	if err != nil {
 		return judge{}, err
 	}

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,6 +17,9 @@ type line struct {
 	content                            float64
 	noise, onlyNoise, question, cutOff bool
 }
+
+// fewestLines is the shortest recording that shows which words are stock. Below it, content is missing.
+const fewestLines = 40
 
 // script has a line for each of a conversation's utterances.
 type script []line
@@ -37,21 +41,31 @@ func readScripts(items []overlap.Item) map[*overlap.Conversation]script {
 }
 
 func (s script) read(utterances []overlap.Utterance) {
-	alone := map[string]float64{}
+	alone, distinct := map[string]float64{}, make([][]string, len(s))
 	for i, u := range utterances {
-		if s[i] = readLine(u.Text); len(s[i].words) == 1 {
-			alone[s[i].words[0]]++
+		s[i] = readLine(u.Text)
+		distinct[i] = slices.Clone(s[i].opening())
+		slices.Sort(distinct[i])
+		distinct[i] = slices.Compact(distinct[i])
+		for _, word := range distinct[i] {
+			alone[word] += aloneness(distinct[i])
 		}
 	}
 	// A word is half stock once it makes up one in a hundred utterances.
 	half := max(2, float64(len(s))/100)
-	for i := range s {
-		for _, word := range s[i].words {
-			often := (alone[word] - oneIf(len(s[i].words) == 1)) / half
+	for i, words := range distinct {
+		if len(s) < fewestLines {
+			s[i].content = math.NaN()
+		}
+		for _, word := range words {
+			often := (alone[word] - aloneness(words)) / half
 			s[i].content += 1 / (1 + often*often)
 		}
 	}
 }
+
+// aloneness is how far each of an utterance's words stands alone. Half counts, for such as "oh yeah".
+func aloneness(words []string) float64 { return oneIf(len(words) <= 2) / float64(len(words)) }
 
 func readLine(text string) line {
 	if overlap.OnlyNoise(text) {

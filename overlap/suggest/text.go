@@ -35,6 +35,10 @@ var textColumns = []column{
 		measure: func(s *scene) float64 { return s.ofHolder(oneIf(s.heard().noise)) }},
 	{name: "holder_question", high: say("the holder asks a question"),
 		measure: func(s *scene) float64 { return s.ofHolder(oneIf(s.heard().question)) }},
+	{name: "short_answer", high: say("answers the holder"),
+		measure: func(s *scene) float64 {
+			return s.ofHolder(oneIf(s.heard().question && !s.said().onlyNoise) * (1 - s.said().substance()))
+		}},
 	{name: "holder_cut_off", high: say("the holder breaks off"),
 		measure: func(s *scene) float64 { return s.ofHolder(oneIf(s.heard().cutOff)) }},
 	{name: "both_answer", high: say("both follow a question"),
@@ -76,9 +80,10 @@ func (s *scene) echo() float64 {
 
 // terms are what a model may learn from the words themselves. Each reads as a reason.
 func (s *scene) terms() []string {
-	words := s.said().opening()
+	const telling = 3 // later words follow the topic more than the purpose
+	words := s.said().words
 	var terms []string
-	for _, word := range words {
+	for _, word := range words[:min(len(words), telling)] {
 		terms = append(terms, quoted("says", word))
 	}
 	switch {
