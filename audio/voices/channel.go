@@ -88,10 +88,10 @@ func (c *channel) own(overNoise, overEcho float64) []bool {
 }
 
 // voice is the level of the speaker's vowels, or zero if they say next to nothing.
-func (c *channel) voice(clear []bool) float32 {
+func (c *channel) voice(distinct []bool) float32 {
 	const samples = 2000
 	var levels []float32
-	for _, t := range spread(clear, samples) {
+	for _, t := range spread(distinct, samples) {
 		levels = append(levels, c.power[t])
 	}
 	if len(levels) < clearFrames {
@@ -104,8 +104,8 @@ func (c *channel) voice(clear []bool) float32 {
 type run struct{ from, to int }
 
 func (c *channel) speech() []run {
-	going, clear := c.own(aboveNoise, 0), c.own(clearOfNoise, clearOfEcho)
-	voice := c.voice(clear)
+	going, distinct := c.own(aboveNoise, 0), c.own(clearOfNoise, clearOfEcho)
+	voice := c.voice(distinct)
 	quietest, faintest := voice/ratio(belowVoice), voice/ratio(faintestSpeech)
 	var runs []run
 	var current run
@@ -123,7 +123,7 @@ func (c *channel) speech() []run {
 			finish()
 			current, clearCount = run{from: t}, 0
 		}
-		if current.to = t + 1; clear[t] && power >= faintest {
+		if current.to = t + 1; distinct[t] && power >= faintest {
 			clearCount++
 		}
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // Version changes whenever Detect would draw other boundaries, so that cached ones are dropped.
-const Version = 1
+const Version = 2
 
 const (
 	frameLength = 10 * time.Millisecond

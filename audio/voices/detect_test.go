@@ -2,6 +2,7 @@ package voices_test
 
 import (
 	"errors"
+	"math"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -83,6 +84,39 @@ func TestOverlapsInSyntheticCallsOfRealVoices(t *testing.T) {
 func TestALongCallIsJudgedInBlocksThatJoinUp(t *testing.T) {
 	var s tally
 	if s.add(t, testenv.MakeCall(1, hums, 220, 0.6, ordinary)); s.right != s.real || s.found != s.real {
+		t.Errorf("got %+v", s)
+	}
+}
+
+// backchannels has the first side talk, and the second say only "mm", and only over it. The first is
+// the quieter, and its echo is so strong that most of the second channel's sound is that echo.
+func backchannels(talk []float32, mm float32) (call testenv.Call) {
+	const turns, every = 8, 5 * testenv.CallRate
+	call.Channels = [2][]float32{make([]float32, turns*every), make([]float32, turns*every)}
+	gain := float32(math.Pow(10, (-30-testenv.Level(talk))/20))
+	for turn := range turns {
+		onset := turn*every + testenv.CallRate + turn*900
+		call.Onsets[1] = append(call.Onsets[1], time.Duration(onset)*time.Second/testenv.CallRate)
+		for i, sample := range talk[:3*testenv.CallRate] {
+			call.Channels[0][turn*every+i] += gain * sample
+			call.Channels[1][turn*every+i] += 0.3 * gain * sample
+		}
+		for i, sample := range hums[1][0][:testenv.CallRate/4] {
+			call.Channels[1][onset+i] += mm * sample
+			call.Channels[0][onset+i] += 0.03 * mm * sample
+		}
+	}
+	return call
+}
+
+func TestASideThatOnlyBackchannelsIsHeardOverAStrongEcho(t *testing.T) {
+	var s tally
+	for _, voice := range realVoices(t, "sample") {
+		for _, mm := range []float32{0.15, 0.3} {
+			s.add(t, backchannels(slices.Concat(voice...), mm))
+		}
+	}
+	if s.right != s.real || s.found != s.real {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -12,6 +12,8 @@ const (
 
 	// Echo varies about its usual strength. In decibels:
 	leastMargin, mostMargin = 3, 10
+	loosestBunch            = 3   // that still counts as echo
+	echoRange               = 4   // on each side of the bunch
 	echoDecay               = 1.5 // for each frame, as a room's does
 
 	// With a speaker to a channel, sound that crosses over and back loses at least this many decibels,
@@ -30,7 +32,8 @@ const (
 )
 
 // separate measures every channel's echo in every other. The loudest goes first, so that its echo is not
-// taken for a quiet side's speech. A few bangs can make the wrong one the loudest, so the other way is tried too.
+// taken for a quiet side's speech. A few bangs or a strong echo can make the wrong one the loudest,
+// so the other way is tried too.
 func separate(channels []*channel) verdict {
 	order := make([]int, len(channels))
 	for i := range order {
@@ -38,11 +41,14 @@ func separate(channels []*channel) verdict {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(channels[b].total, channels[a].total) })
 	result := separateInOrder(channels, order)
-	if result == mixed {
-		slices.Reverse(order)
-		result = max(mixed, separateInOrder(channels, order))
+	if result == apart || result == undecided {
+		return result
 	}
-	return result
+	reversed := slices.Clone(order)
+	if slices.Reverse(reversed); separateInOrder(channels, reversed) == apart {
+		return apart
+	}
+	return separateInOrder(channels, order)
 }
 
 func separateInOrder(channels []*channel, order []int) verdict {
@@ -50,7 +56,7 @@ func separateInOrder(channels []*channel, order []int) verdict {
 	for _, c := range channels {
 		c.echo = make([][]float32, len(channels))
 	}
-	for _, from := range order {
+	for _, from := range slices.Concat(order, order[:1]) { // the first again, now that the echo in it is known
 		source := channels[from]
 		loud := source.loudFrames()
 		if len(loud) < leastLoud {
@@ -63,10 +69,10 @@ func separateInOrder(channels []*channel, order []int) verdict {
 			}
 		}
 	}
-	return judge(channels, order, gains)
+	return judge(order, gains)
 }
 
-func judge(channels []*channel, order []int, gains [][]float32) verdict {
+func judge(order []int, gains [][]float32) verdict {
 	first, result := order[0], undecided
 	if gains[first] == nil {
 		return undecided
@@ -86,25 +92,23 @@ func judge(channels []*channel, order []int, gains [][]float32) verdict {
 
 // loudFrames samples the frames in which the channel's own speaker is at full voice.
 func (c *channel) loudFrames() []int {
-	clear := c.own(clearOfNoise, clearOfEcho)
-	least := c.voice(clear) / ratio(6)
-	for t := range clear {
-		clear[t] = clear[t] && c.power[t] >= least
+	distinct := c.own(clearOfNoise, clearOfEcho)
+	least := c.voice(distinct) / ratio(6)
+	for t := range distinct {
+		distinct[t] = distinct[t] && c.power[t] >= least
 	}
-	return spread(clear, echoSamples)
+	return spread(distinct, echoSamples)
 }
 
 // measureEcho gives the usual share of the source's power that reaches the target, and for each frame the
-// most that it could account for there. Where both talk the target is louder, so only the low ratios are echo.
+// most that it could account for there.
 func measureEcho(source, target *channel, loud []int) (gain float32, echo []float32) {
 	delay := bestDelay(source, target, loud)
 	ratios := make([]float32, len(loud))
 	for i, t := range loud {
 		ratios[i] = target.power[min(t+delay, len(target.power)-1)] / source.power[t]
 	}
-	gain = quantile(ratios, 0.3)
-	scatter := decibels(gain / quantile(ratios, 0.05))
-	most := gain * ratio(min(mostMargin, leastMargin+2*scatter))
+	gain, most := echoStrength(ratios)
 
 	echo = make([]float32, len(source.power))
 	decay, last := ratio(-echoDecay), len(echo)-1
@@ -117,6 +121,27 @@ func measureEcho(source, target *channel, loud []int) (gain float32, echo []floa
 		echo[t] = most * ringing
 	}
 	return gain, echo
+}
+
+// echoStrength gives the echo's usual and greatest share, from the target's power over the source's. Where both
+// talk the target is louder, so echo is the tightest bunch among the low ratios, however few they are.
+func echoStrength(ratios []float32) (usual, most float32) {
+	least := quantile(ratios, 0.03)
+	width, best := max(1, len(ratios)/10), 0
+	for i := range len(ratios) * 3 / 10 {
+		if ratios[i+width]/ratios[i] < ratios[best+width]/ratios[best] {
+			best = i
+		}
+	}
+	if decibels(ratios[best+width]/ratios[best]) > loosestBunch { // the source hardly talks alone
+		return least, least * ratio(leastMargin)
+	}
+	from, _ := slices.BinarySearch(ratios, ratios[best]/ratio(echoRange))
+	to, _ := slices.BinarySearch(ratios, ratios[best]*ratio(echoRange))
+	echoes := ratios[from:max(to, best+1)]
+	usual = echoes[len(echoes)*3/10]
+	scatter := decibels(usual / echoes[len(echoes)/20])
+	return usual, usual * ratio(min(mostMargin, leastMargin+2*scatter))
 }
 
 // bestDelay is the lag at which the target's level rises and falls with the source's.

@@ -56,7 +56,7 @@ func readTurns(t testing.TB, path string) map[string][]voices.Turn {
 	return turns
 }
 
-func alone(turns map[string][]voices.Turn, speaker string) (clear []voices.Turn) {
+func alone(turns map[string][]voices.Turn, speaker string) (solo []voices.Turn) {
 	const step = 10 * time.Millisecond
 	for _, turn := range turns[speaker] {
 		for at := turn.Start; at < turn.End; at += step {
@@ -64,14 +64,14 @@ func alone(turns map[string][]voices.Turn, speaker string) (clear []voices.Turn)
 			for other, theirs := range turns {
 				crowded = crowded || other != speaker && slices.ContainsFunc(theirs, func(o voices.Turn) bool { return o.Start <= at && at < o.End })
 			}
-			if n := len(clear); !crowded && n > 0 && clear[n-1].End == at {
-				clear[n-1].End += step
+			if n := len(solo); !crowded && n > 0 && solo[n-1].End == at {
+				solo[n-1].End += step
 			} else if !crowded {
-				clear = append(clear, voices.Turn{Start: at, End: at + step})
+				solo = append(solo, voices.Turn{Start: at, End: at + step})
 			}
 		}
 	}
-	return clear
+	return solo
 }
 
 // phrases trims silence and splits at pauses of 0.3 s, so that each piece has one known onset.
