@@ -74,6 +74,18 @@ func (s *state) untranscribed() []file {
 	return spare
 }
 
+// groupCalls takes only the same sound for a copy: scripted calls can keep the same times.
+func groupCalls(calls []*source) (groups []*group) {
+	bySound := make(map[string][]*source, len(calls))
+	for _, call := range calls {
+		bySound[call.Revision] = append(bySound[call.Revision], call)
+	}
+	for _, alike := range bySound {
+		groups = append(groups, groupCopies(alike)...)
+	}
+	return groups
+}
+
 // refusal says why sound alone cannot give a recording's speakers.
 type refusal string
 

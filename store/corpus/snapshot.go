@@ -69,7 +69,7 @@ func (s *state) snapshot() Snapshot {
 		groups, _ = s.pairedGroups()
 	}
 	if len(s.calls) > 0 {
-		calls := groupCopies(s.calls)
+		calls := groupCalls(s.calls)
 		for _, g := range calls {
 			g.Audio = audio.File(s.files.osPath(g.Path))
 		}

@@ -1,0 +1,65 @@
+package corpus
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"overtalk/audio/testenv"
+	"overtalk/overlap"
+)
+
+// withCalls writes the files, and another synthetic call at each of the paths.
+func withCalls(t *testing.T, files tree, paths ...string) (root string) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	for _, path := range paths {
+		files[path] = ""
+	}
+	root = files.write(t)
+	for i, path := range paths {
+		call := testenv.MakeCall(uint64(i), [2][][]float32{testenv.Hum(170), testenv.Hum(260)}, 4, 1, testenv.Line{Noise: -25, Echo: -20})
+		call.Save(t, filepath.Join(root, path))
+	}
+	return root
+}
+
+func TestAPinStandsWhereTheDetectorDrawsOtherBoundaries(t *testing.T) {
+	root := withCalls(t, tree{}, "call.wav")
+	opts := Options{Root: root, Scope: root}
+	before := load(t, opts).Recordings[0]
+	want := slices.Clone(before.Conversation.Utterances)
+	want[1].Start += 70 * time.Millisecond
+	want[1].End -= 110 * time.Millisecond
+	unheard := overlap.Utterance{Span: overlap.Span{End: 300 * time.Millisecond}, Speaker: "left"}
+	moved := Pin{before.Channels[want[1].Speaker], want[1].Span}
+	opts.Pins = map[string][]Pin{before.Conversation.Revision: {moved, {0, unheard.Span}, moved}}
+
+	after := load(t, opts).Recordings[0].Conversation
+	same := func(a, b overlap.Utterance) bool { return a.Span == b.Span && a.Speaker == b.Speaker }
+	if want = slices.Insert(want, 0, unheard); !slices.EqualFunc(after.Utterances, want, same) || after.Revision != before.Conversation.Revision {
+		t.Errorf("got %v, want %v in the same revision", after.Utterances, want)
+	}
+}
+
+func TestAudioThatATranscriptClaimsIsNoSecondRecording(t *testing.T) {
+	files := tree{"beside.tsv": talk(1, 4), "text/apart.tsv": talk(2, 4), "inside.rttm": turn("named", 3), "chosen.tsv": talk(3, 4)}
+	root := withCalls(t, files, "beside.wav", "sound/apart.wav", "named.wav", "other.wav", "spare.wav")
+	snapshot := load(t, Options{Root: root, Scope: root, Pairings: []Pairing{{"chosen", "other.wav"}}})
+	const want = "apart=sound/apart.wav, beside=beside.wav, chosen=other.wav, named=named.wav, spare=spare.wav"
+	if got := pairs(root, snapshot); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestCallsThatKeepToOneScheduleAreNotCopies(t *testing.T) {
+	root := withCalls(t, tree{})
+	for name, hertz := range map[string]float64{"first.wav": 170, "second.wav": 180, "second again.wav": 180} {
+		call := testenv.MakeCall(1, [2][][]float32{testenv.Hum(hertz), testenv.Hum(260)}, 8, 0, testenv.Line{Noise: -25, Echo: -20})
+		call.Save(t, filepath.Join(root, name))
+	}
+	snapshot := load(t, Options{Root: root, Scope: root})
+	if len(snapshot.Recordings) != 2 || snapshot.Recordings[0].Name != "first" {
+		t.Errorf("got %s; want the first, and one of the others", pairs(root, snapshot))
+	}
+}
