@@ -16,8 +16,8 @@ import (
 
 // The groups of features.
 const (
-	Timing     = "timing"
-	Text       = "text"
+	Timing     = suggest.Timing
+	Text       = suggest.Text
 	Sound      = "sound"
 	Embeddings = "embeddings"
 )
@@ -114,7 +114,7 @@ func (p *Project) labelsAt(s *Study, at time.Time) suggest.Labels {
 		labels.LeftOut = append(labels.LeftOut, label.LeftOut)
 	}
 	for i, item := range s.Items {
-		labels.Of[i] = -1
+		labels.Of[i] = suggest.Unlabelled
 		if e := last(item.entries, store.KindLabel, p.Scheme.ID, at); e != nil {
 			labels.Of[i] = slices.IndexFunc(p.Scheme.Labels, func(l overlap.Label) bool { return l.ID == e.Label && !l.Removed })
 		}
