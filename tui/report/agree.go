@@ -1,0 +1,142 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"overtalk/overlap"
+	"overtalk/overlap/agree"
+	"overtalk/tui"
+)
+
+// Agreement is the whole report on how far raters agree.
+func Agreement(t tui.Theme, r agree.Report, width int) []string {
+	width = min(width, widest)
+	lines := slices.Concat(agreementHeadline(t, r, width), []string{""}, coefficients(t, r, true), reliability(r, width))
+	for _, u := range r.Undefined {
+		lines = append(lines, muted(t, tui.Wrap(u.Reason, width)...)...)
+	}
+	section := func(title string, body []string) {
+		lines = slices.Concat(lines, []string{"", t.Strong.Render(tui.Clip(title, width))}, body)
+	}
+	if r.Shared == 0 {
+		return lines
+	}
+	section("By class", classAgreement(t, r.PerClass))
+	section(confusionTitle(r.Confusion), fittedConfusion(t, r.Confusion, width))
+	if r.Raters > 2 { // two raters are always equally far from each other
+		section("Raters, worst first: a positive Δθ pulls away from the others", raterDrifts(t, r.PerRater))
+	}
+	section("For a methods section", tui.Wrap(r.Sentence, width))
+	return lines
+}
+
+// AgreementBrief is the items, percent agreement and κ.
+func AgreementBrief(t tui.Theme, r agree.Report, width int) []string {
+	lines := slices.Concat(agreementHeadline(t, r, width), coefficients(t, r, false))
+	for _, u := range r.Undefined {
+		if slices.Contains(u.Figures, "fleiss_kappa") || slices.Contains(u.Figures, "intervals_95") {
+			lines = append(lines, muted(t, tui.Wrap(u.Reason, width)...)...)
+		}
+	}
+	return lines
+}
+
+func agreementHeadline(t tui.Theme, r agree.Report, width int) []string {
+	if r.Retest {
+		return []string{t.Title.Render(overlap.Count(r.Shared, "item") + " labelled twice")}
+	}
+	line := t.Title.Render(overlap.Count(r.Items, "item")) + " · " + overlap.Count(r.Raters, "rater") + " · " + overlap.Count(r.Votes, "vote")
+	if r.Shared < r.Items {
+		line += " · " + overlap.Count(r.Shared, "item") + " shared"
+	}
+	if r.Ties > 0 {
+		line += " · " + t.Warning.Render(overlap.Count(r.Ties, "tie"))
+	}
+	return tui.Wrap(line, width)
+}
+
+func orDash(format string, value *float64) string {
+	if value == nil {
+		return "–"
+	}
+	return fmt.Sprintf(format, *value)
+}
+
+// coefficients leaves out the figures that are undefined.
+func coefficients(t tui.Theme, r agree.Report, all bool) []string {
+	var rows [][]string
+	add := func(name, format string, value *float64, i *agree.Interval) {
+		if value == nil {
+			return
+		}
+		row := []string{name, t.Strong.Render(fmt.Sprintf(format, *value))}
+		if i != nil {
+			row = append(row, muted(t, " 95% CI", fmt.Sprintf(format, i.Low), "to", fmt.Sprintf(format, i.High))...)
+		}
+		rows = append(rows, row)
+	}
+	add("Agreement", "%.1f%%", r.Percent, r.Intervals.Percent)
+	add("Cohen's κ", "%.3f", r.Cohen, r.Intervals.Cohen)
+	if all || r.Cohen == nil {
+		add("Fleiss' κ", "%.3f", r.Fleiss, r.Intervals.Fleiss)
+	}
+	if all {
+		add("Krippendorff's α", "%.3f", r.Alpha, r.Intervals.Alpha)
+		add("Angular agreement θ", "%.1f°", r.Theta, nil)
+		add("Effective reliability", "%.3f", r.EffectiveReliability, nil)
+	}
+	return tui.Table(rows, 1)
+}
+
+func reliability(r agree.Report, width int) []string {
+	if r.RatersNeeded == nil {
+		return nil
+	}
+	return append([]string{""}, tui.Wrap(fmt.Sprintf("An effective reliability of %g needs %s per item; the mean here is %.1f.",
+		r.Target, overlap.Count(*r.RatersNeeded, "rater"), r.VotesPerItem), width)...)
+}
+
+func shownName(name string) string { return tui.Clip(overlap.Printable(name), widestName) }
+
+func classAgreement(t tui.Theme, classes []agree.Class) []string {
+	rows := [][]string{muted(t, "class", "votes", "agreement", "κ")}
+	for _, c := range classes {
+		rows = append(rows, []string{shownName(c.Name), overlap.Number(c.Votes), fmt.Sprintf("%.1f%%", c.Percent), orDash("%.3f", c.Kappa)})
+	}
+	return tui.Table(rows, 1)
+}
+
+func confusionTitle(c agree.Confusion) string {
+	if c.Rows == "" {
+		return "Confusion: pairs of votes on one item"
+	}
+	return fmt.Sprintf("Confusion: %s in rows, %s in columns", shownName(c.Rows), shownName(c.Columns))
+}
+
+// fittedConfusion shortens the names until the matrix fits.
+func fittedConfusion(t tui.Theme, c agree.Confusion, width int) []string {
+	for _, nameWidth := range []int{widestShort, 12, 9, 7, 5} {
+		var names []string
+		for _, name := range c.Classes {
+			names = append(names, tui.Clip(overlap.Printable(name), nameWidth))
+		}
+		if lines := Confusion(t, "", names, c.Counts); tui.Width(lines[0]) <= width {
+			return lines
+		}
+	}
+	return muted(t, tui.Wrap("The matrix is too wide to show. The JSON report has it.", width)...)
+}
+
+func raterDrifts(t tui.Theme, raters []agree.Rater) []string {
+	const few = 10
+	rows := [][]string{muted(t, "rater", "votes", "shared", "mean Δθ")}
+	for _, r := range raters[:min(few, len(raters))] {
+		rows = append(rows, []string{shownName(r.Name), overlap.Number(r.Votes), overlap.Number(r.Shared), orDash("%+.2f°", r.Drift)})
+	}
+	lines := tui.Table(rows, 1)
+	if rest := len(raters) - few; rest > 0 {
+		lines = append(lines, t.Muted.Render("and "+overlap.Number(rest)+" more, in the JSON report"))
+	}
+	return lines
+}
