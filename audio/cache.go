@@ -29,8 +29,8 @@ var (
 	remembered, _ = lru.New[string, []byte](64)
 	// spares are nameless temporary files that stand in for a cache that cannot be written. The collector closes them.
 	spares, _ = lru.New[string, *os.File](8)
-	written   atomic.Int64 // bytes, by this process
-	turns     sync.Map     // from a key to a channel that is full while its entry is being made
+	written   sync.Map // from a folder to how many bytes this process has put there
+	turns     sync.Map // from a key to a channel that is full while its entry is being made
 )
 
 // cacheKey names one kind of thing that is known about this version of the file.
@@ -190,7 +190,8 @@ func writeEntry(key string, write func(*os.File) error) error {
 		return err
 	}
 	// A trim looks at every entry, so thousands of small ones must not each cause one.
-	if before := written.Add(stat.Size()) - stat.Size(); before == 0 || before/trimEvery != (before+stat.Size())/trimEvery {
+	count, _ := written.LoadOrStore(folder, new(atomic.Int64))
+	if before := count.(*atomic.Int64).Add(stat.Size()) - stat.Size(); before == 0 || before/trimEvery != (before+stat.Size())/trimEvery {
 		defer trimCache(folder, key)
 	}
 	return os.Rename(file.Name(), path)

@@ -106,7 +106,6 @@ func TestSoundIsReadWithoutACache(t *testing.T) {
 }
 
 func TestAFullCacheLosesItsOldestEntry(t *testing.T) {
-	written.Store(0) // as in a new process, whose first write trims
 	cache := cacheIn(t, t.TempDir())
 	check(t, os.MkdirAll(cache, 0o700))
 	for age, name := range []string{"recent", "old"} {
