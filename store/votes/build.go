@@ -1,0 +1,177 @@
+package votes
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"overtalk/overlap"
+	"overtalk/overlap/agree"
+)
+
+// builder numbers items, raters and classes as it meets them.
+type builder struct {
+	*grid
+	columns                  layout
+	table                    agree.Table
+	itemOf, raterOf, classOf []int32 // by word
+	items, classes           map[string]int32
+	lines                    []int32 // by vote
+}
+
+const unseen, gap = -1, -2
+
+func newBuilder(g *grid, l layout) *builder {
+	byWord := func() []int32 { return slices.Repeat([]int32{unseen}, len(g.words)) }
+	return &builder{grid: g, columns: l, itemOf: byWord(), raterOf: byWord(), classOf: byWord(),
+		items: map[string]int32{}, classes: map[string]int32{"": gap},
+		table: agree.Table{Votes: make([]agree.Vote, 0, len(g.rows))}, lines: make([]int32, 0, len(g.rows))}
+}
+
+func add(names *[]string, name string) int32 {
+	*names = append(*names, overlap.Printable(name))
+	return int32(len(*names) - 1)
+}
+
+func (b *builder) build(header []string) (agree.Table, error) {
+	if b.columns.raters < 0 {
+		for _, c := range b.columns.votes {
+			name := cmp.Or(b.columns.names[c], "column "+strconv.Itoa(c+1))
+			if slices.Contains(b.table.Raters, name) {
+				return agree.Table{}, fmt.Errorf("two columns are named %q: give each rater a name of their own", name)
+			}
+			add(&b.table.Raters, name)
+		}
+	}
+	for _, r := range b.rows {
+		if header != nil && b.words[r.cells[0]] == header[0] && slices.Equal(b.texts(r), header) { // files joined end to end
+			continue
+		}
+		if err := b.addRow(r); err != nil {
+			return agree.Table{}, fmt.Errorf("line %d: %w", r.line, err)
+		}
+	}
+	if len(b.table.Votes) == 0 {
+		return agree.Table{}, errNoVotes
+	}
+	b.sortClasses()
+	err := b.dropRepeats()
+	return b.table, err
+}
+
+func (b *builder) addRow(r row) error {
+	switch l := b.columns; {
+	case len(r.cells) > l.width:
+		return fmt.Errorf("it has more cells than the header: name every column, and put quotation marks round text that holds a %q", b.separator)
+	case len(r.cells) < l.width && b.separator == ' ':
+		return errors.New("a cell is missing, and spaces do not show which: write NA for a gap")
+	}
+	item := int32(unseen)
+	for i, c := range b.columns.votes {
+		class, rater := b.class(r.at(c)), int32(i)
+		if class == gap {
+			continue
+		}
+		if item == unseen {
+			item = b.item(r)
+		}
+		if b.columns.raters >= 0 {
+			rater = b.named(r.at(b.columns.raters), b.raterOf, &b.table.Raters)
+		}
+		switch {
+		case item == gap || rater == gap:
+			return errors.New("a vote lacks its item or its rater: fill in the cell, or remove the row")
+		case class >= mostClasses:
+			return fmt.Errorf("there are more than %d different labels: check that column %d holds labels", mostClasses, c+1)
+		}
+		b.table.Votes, b.lines = append(b.table.Votes, agree.Vote{Item: item, Rater: rater, Class: class}), append(b.lines, int32(r.line))
+	}
+	return nil
+}
+
+func (b *builder) named(w word, numbers []int32, names *[]string) int32 {
+	if w == empty {
+		return gap
+	}
+	if numbers[w] == unseen {
+		numbers[w] = add(names, b.words[w])
+	}
+	return numbers[w]
+}
+
+func (b *builder) item(r row) int32 {
+	switch len(b.columns.item) {
+	case 0:
+		return add(&b.table.Items, "line "+strconv.Itoa(r.line))
+	case 1:
+		return b.named(r.at(b.columns.item[0]), b.itemOf, &b.table.Items)
+	}
+	var parts []string
+	for _, c := range b.columns.item {
+		parts = append(parts, b.words[r.at(c)])
+	}
+	name := strings.Join(parts, "\t")
+	if _, ok := b.items[name]; !ok {
+		b.items[name] = add(&b.table.Items, name)
+	}
+	return b.items[name]
+}
+
+func (b *builder) class(w word) int32 {
+	if b.classOf[w] == unseen {
+		key := classKey(b.words[w])
+		if _, ok := b.classes[key]; !ok {
+			b.classes[key] = add(&b.table.Classes, className(b.words[w]))
+		}
+		b.classOf[w] = b.classes[key]
+	}
+	return b.classOf[w]
+}
+
+// sortClasses puts numbers in their order, and words in the alphabet's.
+func (b *builder) sortClasses() {
+	number := func(name string) float64 {
+		value, _ := strconv.ParseFloat(name, 64)
+		return value
+	}
+	sorted := slices.SortedFunc(slices.Values(b.table.Classes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(number(a), number(b)), cmp.Compare(strings.ToLower(a), strings.ToLower(b)))
+	})
+	places := make([]int32, len(sorted))
+	for i, name := range b.table.Classes {
+		places[i] = int32(slices.Index(sorted, name))
+	}
+	for i, v := range b.table.Votes {
+		b.table.Votes[i].Class = places[v.Class]
+	}
+	b.table.Classes = sorted
+}
+
+// dropRepeats counts a repeated vote once, and refuses one that differs. It walks a chain of each item's votes.
+func (b *builder) dropRepeats() error {
+	t := &b.table
+	first, next := slices.Repeat([]int32{unseen}, len(t.Items)), make([]int32, len(t.Votes))
+	for i, v := range slices.Backward(t.Votes) {
+		next[i], first[v.Item] = first[v.Item], int32(i)
+	}
+	latest := slices.Repeat([]int32{unseen}, len(t.Raters))
+	for _, i := range first {
+		for ; i != unseen; i = next[i] {
+			v := t.Votes[i]
+			switch earlier := latest[v.Rater]; {
+			case earlier == unseen || t.Votes[earlier].Item != v.Item:
+				latest[v.Rater] = i
+			case t.Votes[earlier].Class == v.Class:
+				t.Votes[i].Class = gap
+			default:
+				return fmt.Errorf("line %d: rater %q gives item %q the label %q, but %q on line %d: remove one of them", b.lines[i],
+					t.Raters[v.Rater], t.Items[v.Item], t.Classes[v.Class], t.Classes[t.Votes[earlier].Class], b.lines[earlier])
+			}
+		}
+	}
+	t.Votes = slices.DeleteFunc(t.Votes, func(v agree.Vote) bool { return v.Class == gap })
+	return nil
+}
