@@ -21,6 +21,9 @@ const (
 	KindAdd     Kind = "add"     // an utterance that the rule missed was made an item
 	KindAttach  Kind = "attach"  // an orphan was given to the utterance now in Item
 	KindDismiss Kind = "dismiss" // an orphan is no longer counted
+	KindRetest  Kind = "retest"  // a blind second answer, which replaces nothing
+	KindCheck   Kind = "check"   // an answer on a reference item, with its Drift from the earlier votes
+	KindRuling  Kind = "ruling"  // the label that settles a disagreement between annotators
 	KindUndo    Kind = "undo"    // takes back the batch named by Target
 	KindRedo    Kind = "redo"    // restores the batch named by Target
 
@@ -41,6 +44,11 @@ const (
 	Imported Source = "imported" // read from File
 	Rest     Source = "rest"     // given to the items that File left out
 	Repeat   Source = "repeat"   // an undo of what a held-down key did; it cannot be redone
+
+	// These two are only ever in exports.
+
+	Voted       Source = "votes"
+	Adjudicated Source = "adjudicated"
 )
 
 // Event is one line of a journal.
@@ -56,6 +64,7 @@ type Event struct {
 	Label     string     `json:"label,omitzero"`
 	Source    Source     `json:"source,omitzero"`
 	Assisted  bool       `json:"assisted,omitzero"` // a model's suggestion had been shown
+	Drift     float64    `json:"drift_deg,omitzero"`
 	File      string     `json:"file,omitzero"`
 	Note      string     `json:"note,omitzero"`
 	Flagged   bool       `json:"flagged,omitzero"`
@@ -73,12 +82,23 @@ type Clip struct {
 
 // Pass chooses and orders a queue. Its items are those that matched at the time of its event.
 type Pass struct {
-	Only  string `json:"only,omitzero"`
-	Order string `json:"order,omitzero"`
-	Seed  uint64 `json:"seed,omitzero"`
-	Limit int    `json:"limit,omitzero"`
-	Scope string `json:"scope,omitzero"` // the part of the corpus that was open
+	Only      string `json:"only,omitzero"`
+	Order     string `json:"order,omitzero"`
+	Seed      uint64 `json:"seed,omitzero"`
+	Limit     int    `json:"limit,omitzero"`
+	Mode      Mode   `json:"mode,omitzero"`
+	Reference string `json:"reference,omitzero"` // a filter for the items to mix in as checks
+	Scope     string `json:"scope,omitzero"`     // the part of the corpus that was open
 }
+
+// Mode is what a pass's answers are, if they are not labels.
+type Mode string
+
+// The modes.
+const (
+	Retest     Mode = "retest"
+	Adjudicate Mode = "adjudicate"
+)
 
 // Listening is how clips are played and drawn. Its zero value is the usual way.
 type Listening struct {

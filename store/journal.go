@@ -70,6 +70,15 @@ func (j *Journal) TornPath() string { return j.Path + ".torn" }
 func (j *Journal) Append(events []*Event) error {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
+	batch := NewID()
+	for i, e := range events {
+		j.latest = time.UnixMicro(max(time.Now().UnixMicro(), j.latest.UnixMicro()+1)).UTC()
+		e.ID, e.Journal, e.Time, e.Batch, e.More = NewID(), j.id, j.latest, batch, i < len(events)-1
+	}
+	return j.add(events)
+}
+
+func (j *Journal) add(events []*Event) error {
 	if !j.begun && !j.store.Exists() {
 		if err := j.store.update(func(*Settings) {}); err != nil {
 			return Cause(err)
@@ -78,29 +87,18 @@ func (j *Journal) Append(events []*Event) error {
 	if err := j.claim.take(); err != nil {
 		return err
 	}
-	lines, err := j.stamp(events)
-	if err != nil {
-		return err
+	var lines bytes.Buffer
+	encoder := jsontext.NewEncoder(&lines, jsontext.AllowInvalidUTF8(true))
+	for _, e := range events {
+		if err := json.MarshalEncode(encoder, e); err != nil {
+			return err
+		}
 	}
-	err = j.write(lines)
+	err := j.write(lines.Bytes())
 	if errors.Is(err, fs.ErrNotExist) {
 		return errors.New("the journal has been moved or deleted")
 	}
 	return Cause(err)
-}
-
-func (j *Journal) stamp(events []*Event) ([]byte, error) {
-	var lines bytes.Buffer
-	encoder := jsontext.NewEncoder(&lines, jsontext.AllowInvalidUTF8(true))
-	batch := NewID()
-	for i, e := range events {
-		j.latest = time.UnixMicro(max(time.Now().UnixMicro(), j.latest.UnixMicro()+1)).UTC()
-		e.ID, e.Journal, e.Time, e.Batch, e.More = NewID(), j.id, j.latest, batch, i < len(events)-1
-		if err := json.MarshalEncode(encoder, e); err != nil {
-			return nil, err
-		}
-	}
-	return lines.Bytes(), nil
 }
 
 // write opens the file anew each time, so that it follows a journal that git or a

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -50,6 +51,8 @@ func exportCommand() *cobra.Command {
 	complete(command, "slicing", dataset.Slicings()...)
 	complete(command, "channel", dataset.Channels()...)
 	complete(command, "split", dataset.SplitModes()...)
+	f.BoolVar(&flags.whose.Votes, "votes", false, "add a column of labels for each annotator")
+	flags.registerWhose(command)
 	flags.registerOnly(command)
 	flags.register(command)
 	return command
@@ -91,7 +94,9 @@ func export(command *cobra.Command, p *project.Project, items []*project.Item, o
 		return err
 	}
 	for _, note := range plan.Notes {
-		tell("note: " + note)
+		if !slices.Contains(p.Provenance, note) { // those have been told
+			tell("note: " + note)
+		}
 	}
 	if err := p.Remember(); err != nil {
 		return err

@@ -31,6 +31,7 @@ func (f *studyFlags) register(command *cobra.Command, groups ...string) {
 	flags.StringVar(&f.measures.Embeddings, "embeddings", "", "add embeddings from this `file`, computed elsewhere")
 	flags.BoolVar(&f.asJSON, "json", false, "write JSON")
 	complete(command, "features", project.Timing, project.Text, project.Sound, project.Embeddings)
+	f.registerWhose(command)
 	f.registerOnly(command)
 	f.projectFlags.register(command)
 }

@@ -19,6 +19,8 @@ type projectFlags struct {
 	options      project.Options
 	simultaneous time.Duration
 	terminal     int64
+	whose        project.Whose
+	viewed       bool // the command works on the labels that whose names
 	pass         store.Pass
 }
 
@@ -40,6 +42,17 @@ func (f *projectFlags) register(command *cobra.Command) {
 // registerOnly is for the commands that can work on some of the items.
 func (f *projectFlags) registerOnly(command *cobra.Command) {
 	command.Flags().StringVar(&f.pass.Only, "only", "", "only the items that match this `filter`; see overtalk help filters")
+}
+
+// registerWhose is for the commands that can work on other labels than the annotator's own.
+func (f *projectFlags) registerWhose(command *cobra.Command) {
+	f.viewed = true
+	command.Flags().BoolVar(&f.whose.Consensus, "consensus", false, "use all annotators' labels: adjudication first, then most votes")
+	f.registerDrift(command)
+}
+
+func (f *projectFlags) registerDrift(command *cobra.Command) {
+	command.Flags().Float64Var(&f.whose.MaxDrift, "max-drift", 0, "leave out work next to a block of checks with a Δθ above these `degrees`, such as 25")
 }
 
 // registerOrder is for the commands that go through items one by one.
@@ -81,6 +94,14 @@ func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*proje
 		}
 		for _, warning := range p.Warnings() {
 			tell("warning: " + warning)
+		}
+		if f.viewed {
+			if p, err = p.View(f.whose); err != nil {
+				return err
+			}
+			for _, note := range p.Provenance {
+				tell("note: " + note)
+			}
 		}
 		items, err := p.Ranked(command.Context(), f.pass)
 		if err != nil {

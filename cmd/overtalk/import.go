@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"overtalk/overlap"
+	"overtalk/store"
 	"overtalk/store/project"
 )
 
@@ -15,10 +16,11 @@ func importCommand() *cobra.Command {
 	flags := projectFlags{options: project.Options{Write: true}}
 	var options project.ImportOptions
 	var asJSON bool
+	var as string
 	command := &cobra.Command{
 		Use:   "import DIR FILE",
-		Short: "Add labels from the published data.json or from an export",
-		Long: "Adds labels from FILE: the published data.json, or an export's folder, table,\n.eaf or .TextGrid.\n" +
+		Short: "Add labels from an export, the published data.json or a colleague's journal",
+		Long: "Adds labels from FILE: the published data.json, or an export's folder, table,\n.eaf or .TextGrid; or another annotator's journal, which stays theirs.\n" +
 			"It is safe to repeat, and one undo in the review screen takes it all back.\n\n" + aboutDir,
 		Example: "  overtalk import gap/ data.json --rule previous --rest exclude\n  overtalk import meetings/ dataset/",
 		Args:    takes("DIR", "FILE"),
@@ -27,6 +29,20 @@ func importCommand() *cobra.Command {
 				return err
 			}
 			options.File = command.Flags().Arg(1)
+			events, err := store.ReadCopy(options.File)
+			if err != nil {
+				return err
+			}
+			if events != nil && (options.Rest != "" || options.Replace) || events == nil && as != "" {
+				return errors.New("--as is only for a journal, and --rest and --replace only for other files")
+			}
+			if events != nil {
+				merge, err := p.ImportJournal(options.File, events, as)
+				if err != nil {
+					return err
+				}
+				return errors.Join(printMerge(merge, asJSON), p.Remember())
+			}
 			reports, err := p.Import(options)
 			if err = errors.Join(err, printImport(p, reports, asJSON)); err != nil {
 				return err
@@ -39,6 +55,7 @@ func importCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&options.Rest, "rest", "", "give this `label` to the other items of the recordings covered")
 	command.Flags().BoolVar(&options.Replace, "replace", false, "where a label differs, take the file's")
+	command.Flags().StringVar(&as, "as", "", "the `name` of a journal's annotator (default: the file's)")
 	command.Flags().BoolVar(&asJSON, "json", false, "write a JSON object for each annotator")
 	flags.register(command)
 	return command
@@ -67,6 +84,20 @@ func printImport(p *project.Project, reports []project.ImportReport, asJSON bool
 		if r.Annotator != p.Annotator {
 			lines = append(lines, fmt.Sprintf("To see these labels, add --annotator %q to any command.", r.Annotator))
 		}
+	}
+	return printLines(lines)
+}
+
+func printMerge(m project.Merge, asJSON bool) error {
+	if asJSON {
+		return printReport(m)
+	}
+	lines := []string{fmt.Sprintf("Merged %s. %s now has %s here.", overlap.Count(m.Added, "new event"), m.Annotator, overlap.Count(m.Labels, "label"))}
+	if m.Orphans > 0 {
+		lines = append(lines, fmt.Sprintf("%s: labelled, but not found in these transcripts.", overlap.Count(m.Orphans, "orphan")))
+	}
+	if m.Foreign > 0 {
+		lines = append(lines, fmt.Sprintf("%s kept, but in a scheme that only their project.json has.", overlap.Count(m.Foreign, "label")))
 	}
 	return printLines(lines)
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"overtalk/overlap"
+	"overtalk/overlap/agree"
+	"overtalk/store"
+	"overtalk/store/project"
 	"overtalk/tui"
 	"overtalk/tui/report"
 	"overtalk/tui/screens"
@@ -15,7 +18,9 @@ import (
 
 type reviewFlags struct {
 	projectFlags
-	screen screens.Options
+	screen     screens.Options
+	retest     int
+	adjudicate bool
 }
 
 func reviewCommand() *cobra.Command {
@@ -35,6 +40,24 @@ func reviewCommand() *cobra.Command {
 func (f *reviewFlags) register(command *cobra.Command) {
 	command.Flags().StringVar(&f.screen.Player, "player", "", "pipe each clip as WAV to this `command`, such as \"aplay -q\"")
 	f.registerOrder(command)
+	command.Flags().IntVar(&f.retest, "retest", 0, "label this `number` of your labelled items again, blind")
+	command.Flags().BoolVar(&f.adjudicate, "adjudicate", false, "settle the items on which annotators disagree")
+	command.Flags().StringVar(&f.pass.Reference, "reference", "", "mix in, as checks, the already labelled items that match this `filter`")
+	command.MarkFlagsMutuallyExclusive("retest", "adjudicate", "reference")
+	command.MarkFlagsMutuallyExclusive("retest", "limit")
+	command.MarkFlagsMutuallyExclusive("retest", "order")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if f.adjudicate {
+			f.pass.Mode = store.Adjudicate
+		}
+		if !command.Flags().Changed("retest") {
+			return nil
+		}
+		if f.pass.Mode, f.pass.Limit = store.Retest, f.retest; f.retest < 1 {
+			return errors.New("--retest takes a number of items, such as 50")
+		}
+		return nil
+	}
 	f.projectFlags.register(command)
 }
 
@@ -45,17 +68,18 @@ func (f *reviewFlags) review(command *cobra.Command, target string) error {
 		return err
 	}
 	defer p.Close()
+	// Only the whole corpus can tell whether these are right.
+	if len(f.options.Given.Pairs)+len(f.options.Given.Tiers) > 0 || project.NeedsCorpus(f.pass) {
+		if err := p.Load(command.Context()); err != nil {
+			return err
+		}
+	}
 	pass, err := p.Passing(f.pass)
 	if err != nil {
 		return err
 	}
 	if !isTerminal(os.Stdout) {
 		return errors.New("the review screen needs a terminal: to list the items, use overtalk find")
-	}
-	if len(f.options.Given.Pairs)+len(f.options.Given.Tiers) > 0 { // only the whole corpus can tell whether the names are right
-		if err := p.Load(command.Context()); err != nil {
-			return err
-		}
 	}
 	if err := p.Remember(); err != nil {
 		return err
@@ -66,12 +90,28 @@ func (f *reviewFlags) review(command *cobra.Command, target string) error {
 		}
 	}
 	queue, err := screens.Run(command.Context(), p, f.screen)
-	if err != nil || queue.Done == 0 || !p.Corpus.Done {
+	if err != nil {
 		return err
+	}
+	return sumUp(p, queue)
+}
+
+// sumUp leaves the outcome of a sitting in the terminal.
+func sumUp(p *project.Project, queue *project.Queue) error {
+	if queue.Done == 0 || !p.Corpus.Done {
+		return nil
 	}
 	if queue.Pass() == nil {
 		tell(fmt.Sprintf("%s of %s labelled, in %s", overlap.Number(queue.Done), overlap.Count(len(queue.Items), "item"), p.JournalPath()))
 		return nil
+	}
+	if queue.Blind() && !queue.Finished() {
+		tell(fmt.Sprintf("%s of %s retested. Open the folder again to go on.", overlap.Number(queue.Done), overlap.Count(len(queue.Items), "item")))
+		return nil
+	}
+	if queue.Blind() {
+		figures := agree.Measure(queue.Retested().Table, agree.Options{Retest: true})
+		return printStyled(func(t tui.Theme, width int) []string { return report.AgreementBrief(t, figures, width) })
 	}
 	return printStyled(func(t tui.Theme, _ int) []string { return append([]string{"In this pass:"}, report.Pass(t, queue)...) })
 }

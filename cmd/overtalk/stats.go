@@ -29,6 +29,7 @@ func statsCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().BoolVar(&sameSpeakers, "same-speakers", false, "speakers of one name are one person, in every recording")
+	flags.registerWhose(command)
 	flags.registerOnly(command)
 	command.Flags().BoolVar(&asJSON, "json", false, "write one JSON object")
 	flags.register(command)

@@ -3,6 +3,7 @@ package dataset
 import (
 	"bytes"
 	"encoding/csv"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -34,7 +35,7 @@ func (r *clipRow) cells() []cell {
 		textCell("annotator", r.Annotator), textCell("source", r.Source),
 		textCell("assisted", strconv.FormatBool(r.Assisted)), textCell("note", r.entry.Note), textCell("flagged", strconv.FormatBool(r.entry.Flagged)),
 	}
-	for _, answer := range r.entry.Answers {
+	for _, answer := range slices.Concat(r.entry.Answers, r.entry.Votes) {
 		cells = append(cells, textCell(answer.Column, answer.Label))
 	}
 	return cells

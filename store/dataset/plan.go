@@ -24,6 +24,7 @@ type Entry struct {
 	Assisted   bool   // a model's suggestion had been seen
 	Note       string
 	Flagged    bool
+	Votes      []Answer // every annotator's label, if the export is to carry them
 	Answers    []Answer // where the project has several schemes: one for each
 
 	// Sides gives each speaker's channel, counted from 0, or nothing if they have none of their own.

@@ -3,6 +3,8 @@
 package dataset
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -58,7 +60,7 @@ type clipRow struct {
 
 func newClipRow(c clip, rule overlap.Rule) clipRow {
 	answers := make(map[string]string, len(c.Answers))
-	for _, answer := range c.Answers {
+	for _, answer := range slices.Concat(c.Answers, c.Votes) {
 		answers[answer.Column] = answer.Label
 	}
 	return clipRow{

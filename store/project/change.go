@@ -158,7 +158,7 @@ func (p *Project) apply(c *Change) (relisted bool) {
 	}
 	for _, item := range c.Items {
 		item.fitClip()
-		item.pinned = c.kind() != store.KindAdd && (item.pinned || !item.ByRule && c.kind() != store.KindVisit)
+		item.pinned = c.kind() != store.KindAdd && (item.pinned || !item.ByRule && c.kind() != store.KindCheck)
 		if r := item.Recording; !item.ByRule && (item.pinned || marked(item.entries, present)) != (r.Listed(item.Index) != nil) {
 			r.stale, relisted = true, true
 		}
@@ -175,6 +175,9 @@ func (c *Change) Describe() string {
 	if len(entries) > 1 {
 		return overlap.Count(len(entries), string(entries[0].Kind))
 	}
-	e := entries[0]
-	return overlap.Printable(fmt.Sprintf("%s, for %s at %s", e.Kind, e.Item.Speaker, overlap.Clock(e.Item.Span().Start)))
+	e, kind := entries[0], entries[0].Kind
+	if kind == store.KindCheck { // checks are not announced
+		kind = store.KindLabel
+	}
+	return overlap.Printable(fmt.Sprintf("%s, for %s at %s", kind, e.Item.Speaker, overlap.Clock(e.Item.Span().Start)))
 }

@@ -17,6 +17,7 @@ type Exporter struct {
 	store     store.Store
 	source    dataset.Source
 	revisions map[string][]string // by recording
+	notes     []string
 	orphans   int
 }
 
@@ -36,7 +37,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 		return nil, err
 	}
 	x := &Exporter{
-		store: p.Store, revisions: map[string][]string{}, orphans: len(p.Orphans()),
+		store: p.Store, revisions: map[string][]string{}, orphans: len(p.Orphans()), notes: p.Provenance,
 		source: dataset.Source{Scheme: p.Scheme, Schemes: p.Settings.Schemes, Rule: p.Settings.Rule, Licence: p.Settings.Licence, Citation: p.Settings.Citation},
 	}
 	x.source.Scheme.Labels = nil
@@ -57,7 +58,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
 			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Sides: r.Recording.Sides, Item: item.Item, Label: label,
 			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
-			Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item),
+			Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item), Votes: p.votesOn(item),
 		})
 	}
 	return x, nil
@@ -136,6 +137,7 @@ func (x *Exporter) Plan(options dataset.Options) (*Export, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan.Notes = append(plan.Notes, x.notes...)
 	if x.orphans > 0 {
 		plan.Notes = append(plan.Notes, fmt.Sprintf("%s left out: labelled, but no longer in the transcripts.", overlap.Count(x.orphans, "orphan")))
 	}

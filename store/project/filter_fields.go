@@ -21,6 +21,9 @@ type condition struct {
 	field, operator, value string
 }
 
+// Inconsistent is the filter for labels that a retest answered otherwise.
+const Inconsistent = "inconsistent"
+
 // fieldName accepts American spelling, and the other forms that come to mind first.
 func fieldName(word string) string {
 	switch word = strings.ReplaceAll(strings.ToLower(word), "labeled", "labelled"); word {
@@ -33,7 +36,7 @@ func fieldName(word string) string {
 }
 
 func isBare(field string) bool {
-	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted"}, field)
+	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted", Inconsistent}, field)
 }
 
 func (c condition) labelEvent(item *Item) *entry {
@@ -73,6 +76,8 @@ func (c condition) bare() predicate {
 		return func(item *Item) bool { return noteOf(item.entries, c.at) != "" }
 	case "assisted":
 		return func(item *Item) bool { e := c.labelEvent(item); return e != nil && e.Assisted }
+	case Inconsistent:
+		return func(item *Item) bool { return secondThought(item, c.project.Scheme.ID, c.at) != "" }
 	case "unheard":
 		return func(item *Item) bool { return sourceOf(item.entries, c.project.Scheme.ID, c.at) == store.Unheard }
 	}

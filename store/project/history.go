@@ -14,6 +14,7 @@ type entry struct {
 	*store.Event
 	thread *thread
 	action *action
+	hidden bool // from a view of the project
 }
 
 // thread is the events about one item. It outlives edits, since the events share the item's id.
@@ -34,6 +35,9 @@ var present time.Time
 
 // stood reports whether the entry had been made, and not taken back, by a time.
 func (e *entry) stood(at time.Time) bool {
+	if e.hidden {
+		return false
+	}
 	toggles := len(e.action.toggles)
 	if at.IsZero() {
 		return toggles%2 == 0
@@ -59,12 +63,14 @@ type history struct {
 	redo     []*action
 	stop
 	beforePass stop
-	pass       *store.Event // the one that is under way
+	pass       *store.Event              // the one that is under way
+	turns      []*store.Event            // each beginning and end of a pass
+	checks     map[*store.Event][]*entry // by pass
 	listening  store.Listening
 }
 
 func replay(events []*store.Event) *history {
-	h := &history{threadOf: make(map[string]*thread, len(events)), actionOf: make(map[string]*action, len(events))}
+	h := &history{checks: map[*store.Event][]*entry{}, threadOf: make(map[string]*thread, len(events)), actionOf: make(map[string]*action, len(events))}
 	for _, event := range events {
 		h.add(event)
 	}
@@ -87,14 +93,18 @@ func (h *history) add(event *store.Event) *entry {
 	e := &entry{Event: event, thread: h.thread(event.Item.ID), action: h.action(event)}
 	e.thread.entries = append(e.thread.entries, e)
 	e.action.entries = append(e.action.entries, e)
+	if event.Kind == store.KindCheck {
+		h.checks[h.pass] = append(h.checks[h.pass], e)
+	}
 	if event.File == "" && len(e.action.entries) == 1 && !event.More {
-		h.place, h.movedOn = e, event.Kind == store.KindLabel || event.Kind == store.KindKeep
+		h.place, h.movedOn = e, event.Scheme != "" // only answers have one
 	}
 	return e
 }
 
 // turnPass keeps the annotator's place in the whole queue for when the pass is over.
 func (h *history) turnPass(event *store.Event) {
+	h.turns = append(h.turns, event)
 	if h.pass == nil {
 		h.beforePass = h.stop
 	}
@@ -151,7 +161,7 @@ func without(stack []*action, a *action) []*action {
 	return stack
 }
 
-// last is the newest entry of a kind that stood at a time, or nil. Only labels and keeps have a scheme.
+// last is the newest entry of a kind that stood at a time, or nil. Only answers have a scheme.
 func last(entries []*entry, kind store.Kind, scheme string, at time.Time) *entry {
 	for _, e := range slices.Backward(entries) {
 		if e.Kind == kind && e.Scheme == scheme && e.stood(at) {
@@ -167,7 +177,7 @@ func marked(entries []*entry, at time.Time) bool {
 		return false
 	}
 	return noteOf(entries, at) != "" || flagged(entries, at) || slices.ContainsFunc(entries, func(e *entry) bool {
-		return (e.Kind == store.KindLabel || e.Kind == store.KindAdd || e.Kind == store.KindClip) && e.stood(at)
+		return (e.Kind == store.KindLabel || e.Kind == store.KindRuling || e.Kind == store.KindAdd || e.Kind == store.KindClip) && e.stood(at)
 	})
 }
 

@@ -72,20 +72,21 @@ func noSuchLabel(scheme overlap.Scheme, name string) error {
 }
 
 // as opens the same corpus with another annotator's labels.
-func (p *Project) as(annotator string) (*Project, error) {
+func (p *Project) as(annotator string, write bool) (*Project, error) {
 	options := p.options
-	options.Annotator = annotator
+	options.Annotator, options.Write = annotator, write
 	other, err := Open(options)
 	if err != nil {
 		return nil, err
 	}
+	other.Scheme = p.Scheme
 	other.Add(Batch{snapshot: p.Corpus})
 	return other, nil
 }
 
 func (p *Project) importFor(annotator string, votes []dataset.Vote, options ImportOptions) (ImportReport, error) {
 	if annotator != p.Annotator {
-		other, err := p.as(annotator)
+		other, err := p.as(annotator, true)
 		if err != nil {
 			return ImportReport{}, err
 		}

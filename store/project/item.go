@@ -20,6 +20,11 @@ type Item struct {
 	entries []*entry // in order of time
 }
 
+// Name is how messages refer to the item.
+func (i *Item) Name() string {
+	return i.Recording.Name + ": " + i.Utterance().Speaker + " at " + overlap.Clock(i.Utterance().Start)
+}
+
 // Note is empty if the item has none.
 func (i *Item) Note() string { return noteOf(i.entries, present) }
 

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
@@ -19,14 +20,14 @@ var Orders = []string{"time", "random", "duration", "text", Uncertain, Doubt}
 // Select gives the items that a pass would have if it began now. For the order of a model,
 // they are all that it would choose among.
 func (p *Project) Select(pass store.Pass) ([]*Item, error) {
-	items, err := p.selectAt(pass, present)
+	items, err := p.selectAt(p.Items, pass, present)
 	if err == nil && len(items) == 0 && p.Corpus.Done {
 		err = p.checkNames(pass.Only)
 	}
 	return items, misuse(err)
 }
 
-func (p *Project) selectAt(pass store.Pass, at time.Time) ([]*Item, error) {
+func (p *Project) selectAt(from []*Item, pass store.Pass, at time.Time) ([]*Item, error) {
 	if pass.Order != "" && !slices.Contains(Orders, pass.Order) {
 		return nil, fmt.Errorf("there is no order %q: choose %s", pass.Order, strings.Join(Orders, ", "))
 	}
@@ -38,8 +39,8 @@ func (p *Project) selectAt(pass store.Pass, at time.Time) ([]*Item, error) {
 		return nil, err
 	}
 	var items []*Item
-	for _, item := range p.Items {
-		if (item.ByRule || at.IsZero() || marked(item.entries, at)) && match(item) {
+	for _, item := range from {
+		if match(item) {
 			items = append(items, item)
 		}
 	}
@@ -91,22 +92,54 @@ func lot(item *Item, seed uint64) uint64 {
 
 // Passing begins a pass. It is nil if there is no need to: the pass asks for nothing, or is under way.
 func (p *Project) Passing(pass store.Pass) (*Change, error) {
-	if pass.Order != "random" && pass.Order != Uncertain {
-		pass.Seed = 0
-	}
-	if pass.Order == Orders[0] {
-		pass.Order = ""
-	}
-	if pass.Only = strings.TrimSpace(pass.Only); pass == (store.Pass{}) {
+	if pass = plainest(pass); pass == (store.Pass{}) {
 		return nil, nil
 	}
 	pass.Scope = p.relativeScope()
 	if open := p.openPass(); open != nil && *open.Pass == pass {
 		return nil, nil
 	}
-	_, err := p.Select(pass)
-	return p.recording(store.Event{Kind: store.KindPass, Scheme: p.Scheme.ID, Pass: &pass}), err
+	change := p.recording(store.Event{Kind: store.KindPass, Scheme: p.Scheme.ID, Pass: &pass})
+	if !NeedsCorpus(pass) {
+		_, err := p.Select(pass)
+		return change, err
+	}
+	if pass.Reference != "" && byModel(pass.Order) {
+		return nil, misuse(errors.New("checks cannot be mixed into a queue that a model orders: choose another order"))
+	}
+	trial := Queue{project: p}
+	items, err := trial.choose(pass, present)
+	if _, mistaken := errors.AsType[FilterError](err); mistaken {
+		return nil, misuse(err)
+	}
+	if err == nil && len(items) == 0 {
+		err = errors.New(map[store.Mode]string{
+			store.Retest: "there is no labelled item to retest", store.Adjudicate: "there is no disagreement left to settle", "": "there is no item left to label",
+		}[pass.Mode])
+	}
+	return change, err
 }
+
+// NeedsCorpus reports whether the corpus must be loaded before the pass can begin.
+func NeedsCorpus(pass store.Pass) bool { return pass.Mode != "" || pass.Reference != "" }
+
+// plainest drops what makes no difference, so that the same pass is always written the same way.
+func plainest(pass store.Pass) store.Pass {
+	if pass.Order == Orders[0] {
+		pass.Order = ""
+	}
+	if pass.Mode == store.Retest || pass.Reference != "" && pass.Order == "" { // in time order, checks would stand out
+		pass.Order = "random"
+	}
+	if pass.Order != "random" && pass.Order != Uncertain && pass.Reference == "" {
+		pass.Seed = 0
+	}
+	pass.Only = strings.TrimSpace(pass.Only)
+	return pass
+}
+
+// FreshSeed differs from that of every earlier pass, so that a second retest draws other items.
+func (p *Project) FreshSeed() uint64 { return uint64(len(p.history.turns)) + 1 }
 
 // Ending ends the pass that is under way.
 func (p *Project) Ending() *Change { return p.recording(store.Event{Kind: store.KindPass}) }
@@ -121,17 +154,49 @@ func (p *Project) openPass() *store.Event {
 
 // passItems reads the history as it stood when the pass began. So the queue is the same after
 // any re-labelling, and after a restart, without being stored. Items added by hand since join it.
-func (p *Project) passItems(pass *store.Event) []*Item {
-	if !p.Corpus.Done && (pass.Pass.Order != "" || pass.Pass.Limit > 0) {
+func (q *Queue) passItems() []*Item {
+	p, pass := q.project, *q.pass.Pass
+	if !p.Corpus.Done && (pass.Order != "" || pass.Limit > 0 || NeedsCorpus(pass)) {
 		return nil
 	}
-	items, _ := p.selectAt(*pass.Pass, pass.Time) // checked when it began; should its label be gone, it is empty
+	items, _ := q.choose(pass, q.pass.Time) // checked when it began; should its label be gone, it is empty
 	for _, item := range p.Items {
-		if !item.ByRule && last(item.entries, store.KindAdd, "", present) != nil && !marked(item.entries, pass.Time) {
+		if pass.Mode == "" && !item.ByRule && last(item.entries, store.KindAdd, "", present) != nil && !marked(item.entries, q.pass.Time) {
 			items = append(items, item)
 		}
 	}
 	return items
+}
+
+func (q *Queue) choose(pass store.Pass, at time.Time) (items []*Item, err error) {
+	p := q.project
+	if pass.Mode == store.Adjudicate || pass.Reference != "" {
+		if q.panel, err = p.Panel(0); err != nil {
+			return nil, err
+		}
+	}
+	var reference []*Item
+	if pass.Reference != "" {
+		if reference, err = p.referenceItems(q.panel, pass, at); err != nil {
+			return nil, err
+		}
+	}
+	if pass.Mode == store.Adjudicate {
+		return p.selectAt(q.panel.disputed(p.Scheme.ID, at), pass, at)
+	}
+	isReference := map[*Item]bool{}
+	for _, item := range reference {
+		isReference[item] = true
+	}
+	from := slices.DeleteFunc(slices.Clone(p.Items), func(item *Item) bool {
+		labelled := last(item.entries, store.KindLabel, p.Scheme.ID, at) != nil
+		return !item.ByRule && !marked(item.entries, at) || isReference[item] ||
+			pass.Mode == store.Retest && !labelled || reference != nil && pass.Only == "" && labelled
+	})
+	if items, err = p.selectAt(from, pass, at); reference != nil {
+		items, q.checks = mixChecks(items, reference)
+	}
+	return items, err
 }
 
 // Pass is nil when the queue is simply every item.
@@ -152,7 +217,10 @@ type Move struct {
 func (q *Queue) Outcome() (moves []Move, kept int) {
 	for _, item := range q.Items {
 		from, _ := labelIn(item.entries, q.project.Scheme, q.pass.Time)
-		to, _ := q.project.Label(item)
+		if !q.Labels(item) {
+			from = overlap.Label{}
+		}
+		to, _ := q.Given(item)
 		if from.ID == to.ID {
 			kept += q.countDone([]*Item{item})
 			continue

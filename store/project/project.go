@@ -37,7 +37,8 @@ type Project struct {
 	Scheme     overlap.Scheme // the question being asked
 	Corpus     corpus.Snapshot
 	Recordings []*Recording
-	Items      []*Item // in time order, recording by recording
+	Provenance []string // whose labels these are, where that needs saying
+	Items      []*Item  // in time order, recording by recording
 
 	options  Options
 	scope    string // the target, absolute
@@ -46,6 +47,7 @@ type Project struct {
 	ruleOpen bool // the store names no rule, so the corpus decides
 	torn     bool
 	study    *Study // of Items, once a model has been asked for
+	carried  *Panel // the votes that exports are to carry
 	history  *history
 }
 

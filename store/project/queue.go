@@ -16,9 +16,11 @@ type Queue struct {
 
 	project *Project
 	pass    *store.Event
-	pool    []*Item // what a model chooses the items of the pass from
-	ranked  bool    // and whether it has
-	placed  bool    // the cursor is where the annotator stopped, or has been moved since
+	panel   *Panel         // if the pass needs other votes
+	checks  map[*Item]bool // the reference items among Items
+	pool    []*Item        // what a model chooses the items of the pass from
+	ranked  bool           // and whether it has
+	placed  bool           // the cursor is where the annotator stopped, or has been moved since
 }
 
 // NewQueue takes the place of any earlier queue.
@@ -39,14 +41,16 @@ func (q *Queue) Current() *Item {
 
 // Refresh follows the project's items as they load or change. The cursor stays on its item.
 func (q *Queue) Refresh() {
-	switch {
-	case q.pass == nil:
+	if q.pass == nil {
 		q.list(q.project.Items, q.Current())
-	case byModel(q.pass.Pass.Order):
-		q.pool, q.ranked = q.project.passItems(q.pass), false
+		return
+	}
+	items := q.passItems()
+	if byModel(q.pass.Pass.Order) {
+		q.pool, q.ranked = items, false
 		q.list(nil, nil)
-	default:
-		q.list(q.project.passItems(q.pass), q.Current())
+	} else {
+		q.list(items, q.Current())
 	}
 }
 
@@ -90,13 +94,12 @@ func (q *Queue) resume() {
 func (q *Queue) IsDone(item *Item) bool { return q.doneAt(item, present) }
 
 func (q *Queue) doneAt(item *Item, at time.Time) bool {
-	scheme := q.project.Scheme.ID
-	label := last(item.entries, store.KindLabel, scheme, at)
+	answer := q.answer(item, at)
 	if q.pass == nil {
-		return label != nil
+		return answer != nil
 	}
-	answer := func(e *entry) bool { return e != nil && e.Time.After(q.pass.Time) }
-	return answer(label) || answer(last(item.entries, store.KindKeep, scheme, at))
+	inPass := func(e *entry) bool { return e != nil && e.Time.After(q.pass.Time) }
+	return inPass(answer) || inPass(last(item.entries, store.KindKeep, q.project.Scheme.ID, at))
 }
 
 // Finished reports whether no work is left.

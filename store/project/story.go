@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"overtalk/overlap"
@@ -30,7 +31,7 @@ func (p *Project) Story(item *Item) []Step {
 
 func (p *Project) tell(e *entry) string {
 	switch e.Kind {
-	case store.KindLabel, store.KindKeep:
+	case store.KindLabel, store.KindKeep, store.KindRetest, store.KindRuling:
 		return p.tellAnswer(e)
 	case store.KindNote:
 		return "note: " + cmp.Or(e.Note, "(removed)")
@@ -56,8 +57,8 @@ func (p *Project) tellAnswer(e *entry) string {
 		scheme = p.Settings.Schemes[at]
 	}
 	what, how := "kept", string(e.Source)
-	if e.Kind == store.KindLabel {
-		what = labelNamed(scheme, e.Label).Name
+	if e.Kind != store.KindKeep {
+		what = strings.TrimPrefix(string(e.Kind)+": ", "label: ") + labelNamed(scheme, e.Label).Name
 	}
 	if len(p.Settings.Schemes) > 1 {
 		what = scheme.Name + ": " + what

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 
 	"overtalk/overlap"
 	"overtalk/store/project"
@@ -19,11 +20,27 @@ func Pass(t tui.Theme, q *project.Queue) []string {
 		rows = append(rows, []string{tui.Right(overlap.Number(count), len(overlap.Number(len(q.Items)))), what})
 	}
 	for _, move := range moves {
-		add(move.Count, name(move.From)+" → "+name(move.To))
+		if q.Adjudicating() {
+			add(move.Count, "settled as "+name(move.To))
+		} else {
+			add(move.Count, name(move.From)+" → "+name(move.To))
+		}
 	}
-	add(kept, "kept")
+	if !q.Adjudicating() {
+		add(kept, "kept")
+	}
 	if left := len(q.Items) - q.Done; left > 0 {
 		add(left, t.Muted.Render("not reached"))
 	}
-	return tui.Table(rows, 2)
+	lines := tui.Table(rows, 2)
+	if blocks := q.Blocks(); len(blocks) > 0 {
+		failed, worst := 0, blocks[0].Drift
+		for _, block := range blocks {
+			if worst = max(worst, block.Drift); block.Failed() {
+				failed++
+			}
+		}
+		lines = append(lines, "", fmt.Sprintf("%s of checks, %d failed; the worst had Δθ %.0f°", overlap.Count(len(blocks), "block"), failed, worst))
+	}
+	return lines
 }

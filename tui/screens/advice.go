@@ -98,9 +98,13 @@ func (r *review) suggestion(item *project.Item, width int) []string {
 	}
 	suggestion, _ := v.opinion.Of(item)
 	label, _ := r.project.Scheme.ByName(suggestion.Label)
+	reasons, dot := v.opinion.Reasons(item), t.Muted.Render(" · ")
+	for len(reasons) > 2 && tui.Width(strings.Join(reasons, dot)) > width {
+		reasons = reasons[:len(reasons)-1]
+	}
 	return []string{
 		t.Accent.Render("Model: ") + t.Colour(label.Colour).Bold(true).Render(suggestion.Label) + fmt.Sprintf(", %.0f%%", min(99, 100*suggestion.Probability)) +
 			t.Muted.Render("   a label now counts as assisted"),
-		tui.Spaces(len("Model: ")) + strings.Join(v.opinion.Reasons(item), t.Muted.Render(" · ")),
+		strings.Join(reasons, dot),
 	}
 }

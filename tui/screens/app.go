@@ -67,6 +67,9 @@ func newApp(ctx context.Context, p *project.Project, player *play.Player) *app {
 }
 
 func (a *app) Init() tea.Cmd {
+	if a.project.Corpus.Done { // the command had to read it all, to check what it was given
+		return tea.Batch(tea.RequestBackgroundColor, a.show(nil), a.consult(), a.ear.watch())
+	}
 	return tea.Batch(tea.RequestBackgroundColor, a.receive(a.project.Stream(a.ctx)), a.ear.watch())
 }
 

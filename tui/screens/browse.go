@@ -77,7 +77,7 @@ func (b *browse) view(width, height int) []string {
 		u, mark, text := r.Conversation.Utterances[i], " ", wording(r.Conversation.Utterances[i])
 		if item := r.Listed(i); item != nil {
 			mark = t.Accent.Render("●")
-			if label, ok := b.project.Label(item); ok {
+			if label, ok := b.project.Label(item); ok && !b.queue.Hides(item) {
 				text = t.Colour(label.Colour).Render("["+label.Name+"] ") + text
 			}
 		}

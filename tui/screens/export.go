@@ -23,6 +23,8 @@ import (
 type export struct {
 	*app
 	form     tui.Form
+	whose    project.Whose
+	several  bool // annotators
 	exporter *project.Exporter
 	plan     *project.Export
 	problem  error
@@ -32,8 +34,8 @@ func (a *app) openExport() tea.Cmd {
 	if !a.loaded("export") {
 		return nil
 	}
-	exporter, err := a.project.Exporter(a.project.Items)
-	if err != nil {
+	e := &export{app: a, several: len(a.project.Annotators()) > 1}
+	if err := e.gather(); err != nil {
 		a.status.fail(err)
 		return nil
 	}
@@ -41,10 +43,21 @@ func (a *app) openExport() tea.Cmd {
 		a.dataset = dataset.DefaultOptions()
 		a.dataset.Out, _ = filepath.Abs("dataset") // without a working folder, the plan asks for one
 	}
-	e := &export{app: a, exporter: exporter}
 	e.resetLabels()
 	e.replan()
 	return a.open(e)
+}
+
+func (e *export) gather() error {
+	view, err := e.project.View(e.whose)
+	if err != nil {
+		return err
+	}
+	exporter, err := view.Exporter(view.Items)
+	if err == nil {
+		e.exporter = exporter
+	}
+	return err
 }
 
 func (e *export) resetLabels() {

@@ -27,6 +27,11 @@ func (e *export) fields() []tui.Field {
 	if o.ClipsOptional() {
 		fields = append(fields, e.switchField("Clips", &o.NoClips, "with clips", "table only", "The table gives each item's times either way."))
 	}
+	if e.several {
+		fields = append(fields,
+			e.whoseField("Labels of", &e.whose.Consensus, e.project.Annotator, "the consensus", "The consensus is by adjudication, then by most votes. Ties are left out."),
+			e.whoseField("Votes", &e.whose.Votes, "left out", "a column each", "Every annotator's label, beside the one that is chosen."))
+	}
 	for _, label := range e.exporter.Labels() {
 		fields = append(fields, e.labelField(label))
 	}
@@ -61,6 +66,17 @@ func (e *export) clipFields() []tui.Field {
 			o.Rate = tui.Cycle(exportRates, o.Rate, by)
 			return e.replan()
 		}})
+}
+
+func (e *export) whoseField(name string, on *bool, ifOff, ifOn, about string) tui.Field {
+	return tui.Field{Name: name, Value: either(*on, ifOn, ifOff), About: about, Step: func(int) tea.Cmd {
+		*on = !*on
+		if err := e.gather(); err != nil {
+			*on = !*on
+			e.status.fail(err)
+		}
+		return e.replan()
+	}}
 }
 
 func (e *export) voiceField() tui.Field {

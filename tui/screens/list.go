@@ -87,7 +87,7 @@ func (l *list) askFilter() tea.Cmd {
 
 func (l *list) label(label overlap.Label) tea.Cmd {
 	item := l.shown[l.rows.Cursor]
-	return l.save("Label", l.project.Labelling(label, l.ear.source(item), item).Assisted(l.adviser.hasSeen), func() tea.Cmd {
+	return l.save("Label", l.queue.Answering(label, l.ear.source(item), item).Assisted(l.adviser.hasSeen), func() tea.Cmd {
 		l.ear.stop()
 		l.rows.Move(1, len(l.shown))
 		l.keyLabelled, l.wandered = true, true
@@ -99,14 +99,14 @@ func (l *list) label(label overlap.Label) tea.Cmd {
 func (l *list) labelAll(label overlap.Label) tea.Cmd {
 	l.forAll = false
 	items := slices.DeleteFunc(slices.Clone(l.shown), func(item *project.Item) bool {
-		given, _ := l.project.Label(item)
+		given, _ := l.queue.Given(item)
 		return given.ID == label.ID
 	})
 	if len(items) == 0 {
 		l.status.note = "They all have that label already."
 		return nil
 	}
-	return l.save("Labels", l.project.Labelling(label, store.Unheard, items...).Assisted(l.adviser.hasSeen), func() tea.Cmd {
+	return l.save("Labels", l.queue.Answering(label, store.Unheard, items...).Assisted(l.adviser.hasSeen), func() tea.Cmd {
 		l.status.note = fmt.Sprintf("%s labelled %s. One u takes it all back.", overlap.Count(len(items), "item"), label.Name)
 		return nil
 	})

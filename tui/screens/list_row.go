@@ -45,10 +45,13 @@ func (c columns) headings() string {
 func (c columns) row(item *project.Item) string {
 	t, u := c.theme, item.Utterance()
 	given := t.Muted.Render("·")
-	if label, ok := c.project.Label(item); ok {
+	if label, ok := c.queue.Given(item); ok {
 		given = t.Colour(label.Colour).Render(label.Name)
 	}
 	marks := either(item.Flagged(), t.Warning.Render("⚑"), "") + either(item.Note() != "", t.Accent.Render("✎"), "")
+	if c.queue.Hides(item) {
+		marks = ""
+	}
 	if c.ear.state.Playing && c.ear.item == item && c.top() != screen(c.review) {
 		marks = "♪" + marks
 	}

@@ -31,6 +31,11 @@ func (a *app) take(batch project.Batch) tea.Cmd {
 	a.project.Add(batch)
 	a.review.side.rows = nil
 	a.queue.Refresh()
+	return a.show(before)
+}
+
+// show brings the screen into line with the corpus, given the item that it had before.
+func (a *app) show(before *project.Item) tea.Cmd {
 	a.status.warn(a.project.Warnings())
 	a.askTiers()
 	if f, ok := a.top().(follower); ok {

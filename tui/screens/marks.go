@@ -56,14 +56,20 @@ func (a *app) story(item *project.Item) screen {
 
 // marks shows all that sets an item apart, on one line.
 func (a *app) marks(item *project.Item) string {
+	if a.queue.Hides(item) {
+		return ""
+	}
 	var parts []string
+	if label, differs := a.project.SecondThought(item); differs {
+		parts = append(parts, a.theme.Accent.Render("in the retest: ")+label.Name)
+	}
 	if item.Flagged() {
 		parts = append(parts, a.theme.Warning.Render("⚑ flagged"))
 	}
 	if label, ok := a.project.Label(item); ok && label.Key == "" || label.Removed {
 		parts = append(parts, "labelled "+label.Name+", which the scheme no longer has")
 	}
-	if !item.ByRule {
+	if !item.ByRule && !a.queue.Adjudicating() {
 		parts = append(parts, a.theme.Muted.Render("outside the rule"))
 	}
 	if item.Span != item.Utterance().Span {

@@ -60,23 +60,23 @@ func (a *app) filterGuide() []string {
 }
 
 func (a *app) beginPass(pass store.Pass) (tea.Cmd, error) {
-	items, err := a.project.Select(pass)
-	if err == nil && len(items) == 0 {
-		err = errors.New("no item matches that")
-	}
+	change, err := a.project.Passing(pass)
 	if err != nil {
 		return nil, err
 	}
-	change, err := a.project.Passing(pass)
-	if a.stack = nil; change == nil {
-		return a.review.arrive(), err
+	if items, _ := a.project.Select(pass); len(items) == 0 && !project.NeedsCorpus(pass) { // Passing has checked it
+		return nil, errors.New("no item matches that")
 	}
-	return a.save("Pass", change, a.requeue), err
+	if a.stack = nil; change == nil {
+		return a.review.arrive(), nil
+	}
+	return a.save("Pass", change, a.requeue), nil
 }
 
 // requeue follows a change of pass.
 func (a *app) requeue() tea.Cmd {
 	a.queue, a.wandered = a.project.NewQueue(), false
+	a.review.side.rows, a.adviser.shown = nil, nil
 	return a.review.begin()
 }
 
@@ -91,6 +91,12 @@ func (a *app) endPass() tea.Cmd {
 // passName is short enough for the header.
 func passName(pass *store.Pass) string {
 	var parts []string
+	switch pass.Mode {
+	case store.Retest:
+		return "blind retest"
+	case store.Adjudicate:
+		parts = append(parts, "adjudication")
+	}
 	if pass.Only != "" {
 		parts = append(parts, overlap.Printable(pass.Only))
 	}

@@ -36,21 +36,31 @@ func (r *review) actions() []tui.Action {
 	case r.queue.Pass() != nil && r.project.Corpus.Done && !r.queue.Unranked():
 		actions = []tui.Action{{Keys: []string{"enter"}, Shown: "enter", Help: "end the pass", Hint: "end the pass", Once: true, Do: r.endPass}}
 	}
+	if r.queue.Blind() && r.finished != nil && r.queue.Finished() { // answers cannot be changed once the figure is known
+		return append(actions, r.afterRetest()...)
+	}
 	if r.finished != nil {
 		actions = append(actions, tui.Bind("left h up k esc", "←", "back to the items", r.arrive).Hinted("back to the items"))
 		actions = append(actions, r.jumpActions()...)
+	}
+	if r.queue.Blind() { // every other screen would show something earlier
+		return slices.Concat(actions, r.passActions()[1:], r.undoActions(), []tui.Action{tui.Bind("!", "!", "notices", r.notices)})
 	}
 	return slices.Concat(actions, r.passActions(), r.projectActions())
 }
 
 func (r *review) itemActions(item *project.Item) []tui.Action {
 	keep := tui.Action{Keys: []string{"enter"}, Shown: "enter", Help: "keep, and move on", Once: true, Do: r.keep}
-	if r.queue.Pass() != nil {
+	if r.queue.Pass() != nil && !r.queue.Blind() && !r.queue.Adjudicating() {
 		keep.Hint = "keep"
 	}
-	return slices.Concat(
+	actions := slices.Concat(
 		[]tui.Action{keep, tui.Bind("space", "space", "replay", r.replay).Hinted("replay")},
-		r.listenActions(), r.moveActions(), r.jumpActions(), r.markActions(item),
+		r.listenActions(), r.moveActions(), r.jumpActions())
+	if r.queue.Blind() && item != nil {
+		return actions
+	}
+	return slices.Concat(actions, r.markActions(item),
 		[]tui.Action{tui.Bind("M", "M", "model's suggestion", r.reveal), tui.Bind("N", "N", "nudge its ends", r.openNudge)})
 }
 
@@ -72,7 +82,7 @@ func (r *review) projectActions() []tui.Action {
 		export.Hint = "export"
 	}
 	return append(undo, export, tui.Bind("L", "L", "list of items", r.openList), transcript,
-		tui.Bind("s", "s", "statistics", r.openStats), settings,
+		tui.Bind("s", "s", "statistics", r.openStats), tui.Bind("R", "R", "reliability", r.openReliability), settings,
 		tui.Bind("O", "O", "orphans", r.openOrphans), tui.Bind("!", "!", "notices", r.notices))
 }
 
@@ -166,7 +176,9 @@ func (r *review) arrive() tea.Cmd {
 func (r *review) finish() tea.Cmd {
 	r.ear.stop()
 	r.finished = r.allDone()
-	if r.queue.Pass() != nil {
+	if r.queue.Blind() {
+		r.finished = r.retestSummary()
+	} else if r.queue.Pass() != nil {
 		r.finished = r.passSummary
 	}
 	return nil
@@ -175,7 +187,7 @@ func (r *review) finish() tea.Cmd {
 // keep is recorded only in a pass, which must know what has been reached.
 func (r *review) keep() tea.Cmd {
 	item := r.item()
-	if r.queue.Pass() == nil {
+	if r.queue.Pass() == nil || !r.queue.Labels(item) {
 		return r.forward()
 	}
 	wasDone := r.queue.IsDone(item)
@@ -187,9 +199,10 @@ func (r *review) keep() tea.Cmd {
 
 func (r *review) label(label overlap.Label) tea.Cmd {
 	item := r.item()
-	wasDone := r.queue.IsDone(item)
-	return r.save("Label", r.project.Labelling(label, r.ear.source(item), item).Assisted(r.adviser.hasSeen), func() tea.Cmd {
+	wasDone, blocks := r.queue.IsDone(item), len(r.queue.Blocks())
+	return r.save("Label", r.queue.Answering(label, r.ear.source(item), item).Assisted(r.adviser.hasSeen), func() tea.Cmd {
 		r.status.note = nameOf(item) + ": " + label.Name
+		r.suggestBreak(blocks)
 		return r.moveOn(wasDone)
 	})
 }

@@ -43,6 +43,9 @@ func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, 
 	names := nameWidth(item.Conversation)
 	sentence := tui.Rows(tui.Wrap(describe(item), width), 2)
 	sentence[1] = cmp.Or(r.marks(item), sentence[1])
+	if r.queue.Adjudicating() {
+		sentence = tui.Rows(r.ballots(item, width), 2)
+	}
 	if suggestion := r.suggestion(item, width); suggestion != nil {
 		sentence = tui.Rows(suggestion, 2)
 	}
@@ -144,7 +147,7 @@ func describe(item *project.Item) string {
 func (a *app) labelRows(item *project.Item, width int) []string {
 	var given overlap.Label
 	if item != nil {
-		given, _ = a.project.Label(item)
+		given, _ = a.queue.Given(item)
 	}
 	rows := []string{""}
 	for _, label := range a.project.Scheme.Offered() {

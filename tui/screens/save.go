@@ -76,8 +76,8 @@ func (a *app) save(what string, change *project.Change, saved then) tea.Cmd {
 
 func (a *app) undoActions() []tui.Action {
 	return []tui.Action{
-		tui.Bind("u", "u U", "undo, redo", func() tea.Cmd { return a.toggle("Undo", "Undone", a.project.Undoing()) }).Hinted("undo"),
-		tui.Bind("U ctrl+r", "", "", func() tea.Cmd { return a.toggle("Redo", "Redone", a.project.Redoing()) }),
+		tui.Bind("u", "u U", "undo, redo", func() tea.Cmd { return a.toggle("Undo", "Undone", a.queue.Within(a.project.Undoing())) }).Hinted("undo"),
+		tui.Bind("U ctrl+r", "", "", func() tea.Cmd { return a.toggle("Redo", "Redone", a.queue.Within(a.project.Redoing())) }),
 	}
 }
 

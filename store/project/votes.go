@@ -1,0 +1,90 @@
+package project
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"overtalk/overlap"
+	"overtalk/overlap/agree"
+	"overtalk/overlap/suggest"
+	"overtalk/store"
+)
+
+// Votes is the table that agreement is measured on, with the item of each of its rows.
+type Votes struct {
+	agree.Table
+	Rows   []*Item
+	Retest bool // the two raters are one annotator, twice
+	Notes  []string
+}
+
+func (v *Votes) add(item *Item, ballots []Ballot) {
+	index := func(names *[]string, name string) int32 {
+		if !slices.Contains(*names, name) {
+			*names = append(*names, name)
+		}
+		return int32(slices.Index(*names, name))
+	}
+	for _, ballot := range ballots {
+		v.Table.Votes = append(v.Table.Votes, agree.Vote{Item: int32(len(v.Rows)), Rater: index(&v.Raters, ballot.Annotator), Class: index(&v.Classes, ballot.Label.Name)})
+	}
+	if len(ballots) > 0 {
+		v.Rows, v.Items = append(v.Rows, item), append(v.Items, item.Name())
+	}
+}
+
+func (p *Project) newVotes(retest bool) *Votes {
+	return &Votes{Table: agree.Table{Classes: overlap.Scheme{Labels: p.Scheme.Offered()}.Names()}, Retest: retest}
+}
+
+// Votes compares the annotators or, if asked or if there is only one, the annotator's labels with their retest.
+func (p *Project) Votes(only string, retest bool, maxDrift float64) (*Votes, error) {
+	match, err := p.compile(only, present)
+	if err != nil {
+		return nil, misuse(err)
+	}
+	panel, err := p.Panel(maxDrift)
+	if err != nil {
+		return nil, err
+	}
+	retested := p.retestVotes(slices.DeleteFunc(slices.Clone(p.Items), func(item *Item) bool { return !match(item) }), time.Time{})
+	if retest || len(panel.Annotators) < 2 && len(retested.Rows) > 0 {
+		return retested, nil
+	}
+	votes := p.newVotes(false)
+	for _, item := range panel.Items {
+		if match(item) {
+			votes.add(item, panel.ballots[question{item, p.Scheme.ID}])
+		}
+	}
+	if votes.Notes = panel.notes(); len(panel.Annotators) < 2 {
+		votes.Notes = append(votes.Notes, "There is only one opinion so far. Check yourself with review --retest 50, or import a colleague's journal.")
+	}
+	return votes, nil
+}
+
+// retestVotes sets each answer since a time against the label as it was then, so that
+// correcting a label afterwards does not flatter the figure.
+func (p *Project) retestVotes(items []*Item, since time.Time) *Votes {
+	votes := p.newVotes(true)
+	for _, item := range items {
+		if again := last(item.entries, store.KindRetest, p.Scheme.ID, present); again != nil && again.Time.After(since) {
+			if first, ok := labelIn(item.entries, p.Scheme, again.Time); ok {
+				votes.add(item, []Ballot{{p.Annotator, first}, {p.Annotator + ", retest", labelNamed(p.Scheme, again.Label)}})
+			}
+		}
+	}
+	return votes
+}
+
+// Scorer gives a classifier's macro F-score on a consensus of the votes, leaving out whole recordings.
+func (v *Votes) Scorer(ctx context.Context) func(consensus []int) (float64, bool) {
+	study := NewStudy(v.Rows)
+	study.measure(UsualMeasures().Groups)
+	return func(consensus []int) (float64, bool) {
+		labels := suggest.Labels{Classes: v.Classes, LeftOut: make([]bool, len(v.Classes)), Of: consensus}
+		evaluation, err := suggest.Evaluate(ctx, study.Features, labels, suggest.Options{Seed: 1}, func(int, int) {})
+		return evaluation.All.MacroF1, err == nil
+	}
+}
