@@ -25,6 +25,8 @@ type Options struct {
 	Pins     map[string][]Pin // by revision
 	Survey   bool             // work out Snapshot.Calls
 	First    string           // the Path of the transcript to load first
+
+	TranscriptsOnly bool // neither pair, probe nor listen to audio
 }
 
 // Recording is one conversation and its audio.
@@ -55,6 +57,7 @@ type Skipped struct {
 // Snapshot is the corpus as far as it has been read. It is never changed once made.
 type Snapshot struct {
 	Recordings    []*Recording // in natural order of name
+	Copies        []*Recording // that were left out; listed only for TranscriptsOnly
 	Skipped       []Skipped
 	AudioFiles    []string // relative to Root
 	Loaded, Total int      // files to read

@@ -56,6 +56,9 @@ func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, 
 	if err := work(state.plan(opts)); err != nil {
 		return Snapshot{}, err
 	}
+	if opts.TranscriptsOnly {
+		return state.transcriptsOnly(), nil
+	}
 	if err := work(state.planCalls(ctx, opts)); err != nil {
 		return Snapshot{}, err
 	}

@@ -76,8 +76,11 @@ func list(ctx context.Context, opts Options) (*listing, error) {
 	} else {
 		w.addFile(w.scope, info.Mode())
 	}
-	w.inScope = false
-	w.walk(ctx, folder{".", w.realRoot}, !info.IsDir() && path.Dir(w.scope) == ".")
+	if w.inScope = false; opts.TranscriptsOnly {
+		w.audio = nil
+	} else {
+		w.walk(ctx, folder{".", w.realRoot}, !info.IsDir() && path.Dir(w.scope) == ".")
+	}
 	slices.SortFunc(w.transcripts, func(a, b file) int { return CompareNatural(a.path, b.path) })
 	return &w.listing, ctx.Err()
 }
