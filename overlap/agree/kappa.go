@@ -154,7 +154,7 @@ func (s sample) interval(c coefficient) *Interval {
 		return nil
 	}
 	trials := items
-	if variance := c.variance * math.Pow(1-c.chance, 2); variance > negligible && p > 0 && p < 1 {
+	if variance := c.variance * (1 - c.chance) * (1 - c.chance); variance > negligible && p > 0 && p < 1 {
 		trials = min(p*(1-p)/variance, s.pairs)
 	}
 	k := math.Pow(distuv.StudentsT{Sigma: 1, Nu: items - 1}.Quantile(0.975), 2) / trials

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"overtalk/overlap"
 )
@@ -57,8 +58,8 @@ func (r *Report) addItems(t Table, items []tally) {
 			item.Consensus = t.Classes[class]
 		}
 		if item.Votes > 1 {
-			item.Theta = figure(votes.theta())
-			sum += *item.Theta
+			theta := votes.theta()
+			item.Theta, sum = figure(theta), sum+theta
 		}
 		r.PerItem = append(r.PerItem, item)
 	}
@@ -125,10 +126,11 @@ func (r *Report) sentence() string {
 		who = fmt.Sprintf("On %s labelled by %s", overlap.Count(r.Shared, "item"), overlap.Count(r.Raters, "rater"))
 	}
 	quote := func(name string, value float64, i *Interval) string {
-		if i == nil {
-			return fmt.Sprintf("%s = %.2f", name, value)
+		text := fmt.Sprintf("%s = %.2f", name, value)
+		if i != nil {
+			text += fmt.Sprintf(", 95%% CI %.2f to %.2f", i.Low, i.High)
 		}
-		return fmt.Sprintf("%s = %.2f, 95%% CI %.2f to %.2f", name, value, i.Low, i.High)
+		return strings.ReplaceAll(text, "-", "−") // a line may break after a hyphen
 	}
 	switch {
 	case r.Fleiss == nil:

@@ -107,7 +107,11 @@ func (b *builder) item(r row) int32 {
 	case 0:
 		return add(&b.table.Items, "line "+strconv.Itoa(r.line))
 	case 1:
-		return b.named(r.at(b.columns.item[0]), b.itemOf, &b.table.Items)
+		w := r.at(b.columns.item[0])
+		if b.itemOf[w] == unseen && isGap(b.words[w]) {
+			return gap
+		}
+		return b.named(w, b.itemOf, &b.table.Items)
 	}
 	var parts []string
 	for _, c := range b.columns.item {

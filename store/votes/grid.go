@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // word stands for one spelling of a cell, so that a million cells are hashed once.
@@ -93,10 +95,15 @@ func parseGrid(text string) (*grid, error) {
 
 func (g *grid) intern(cell string, known map[string]word) word {
 	w, ok := known[cell]
-	if !ok {
-		w, g.words = word(len(g.words)), append(g.words, cell)
-		known[cell] = w
+	if ok {
+		return w
 	}
+	if plain := norm.NFKC.String(cell); plain != cell { // accents and digits can be typed in several ways
+		w = g.intern(plain, known)
+	} else {
+		w, g.words = word(len(g.words)), append(g.words, cell)
+	}
+	known[cell] = w
 	return w
 }
 

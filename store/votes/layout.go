@@ -43,7 +43,7 @@ func (g *grid) layout(header []string) (layout, error) {
 		return l, nil
 	case columns[raterRole] != nil:
 		return l.long(columns)
-	case l.width == 3 && g.longByValues():
+	case l.width == 3 && (l.item == nil || l.item[0] == 0) && g.longByValues():
 		if header != nil {
 			return l, errors.New("it seems to have a row for each vote, but the header does not say which column is which: " + nameColumns)
 		}

@@ -64,12 +64,12 @@ func read(file io.Reader) (agree.Table, error) {
 
 var (
 	errNoVotes  = errors.New("it has no votes: give a row for each vote, or a column for each rater")
-	gaps        = []string{"na", "n/a", "#n/a", "<na>", "nan", "null", "-", ".", "*"}
+	gaps        = []string{"na", "n/a", "#n/a", "#value!", "#ref!", "#div/0!", "<na>", "nan", "null", "-", ".", "*"}
 	wholeNumber = regexp.MustCompile(`^(-?\d+)[.,]0+$`) // as a column of numbers is saved once it has a gap
 )
 
 func className(cell string) string {
-	if len(cell) > 1 && cell[0] == '\'' && strings.Contains("=+-@", cell[1:2]) { // made inert for a spreadsheet
+	if len(cell) > 1 && cell[0] == '\'' && strings.ContainsAny(cell[1:2], "=+-@") { // made inert for a spreadsheet
 		cell = cell[1:]
 	}
 	return wholeNumber.ReplaceAllString(cell, "$1")
@@ -77,8 +77,10 @@ func className(cell string) string {
 
 // classKey is the same for every spelling of a class, and empty for a gap.
 func classKey(cell string) string {
-	if key := strings.ToLower(className(cell)); !slices.Contains(gaps, key) {
-		return key
+	if isGap(cell) {
+		return ""
 	}
-	return ""
+	return strings.ToLower(className(cell))
 }
+
+func isGap(cell string) bool { return slices.Contains(gaps, strings.ToLower(cell)) }

@@ -53,6 +53,7 @@ func TestRefusals(t *testing.T) {
 		"":                                      "no votes",
 		"item,a,b\n":                            "no votes",
 		"item,rater,label\nu,a,x\nv,a,x\nu,a,y": `line 4: rater "a" gives item "u" the label "y", but "x" on line 2`,
+		"item,rater,label\nNA,a,x":              "line 2: a vote lacks",
 		"item,rater,label\nu,,x":                "line 2: a vote lacks",
 		"item,rater,label,score\nu,a,x,1":       "may mean the same",
 		"rater,u,v,w\na,x,x,y\nb,x,y,y":         "column of raters",
@@ -98,9 +99,7 @@ func TestCarelessRatersRankWorstAndFilteringRaisesKappa(t *testing.T) {
 				table.Votes = append(table.Votes, agree.Vote{Item: int32(item), Rater: rater, Class: random.Int32N(int32(len(table.Classes)))})
 			}
 		}
-		// A real rater's mean over a handful of items can be anything.
-		ranked := slices.DeleteFunc(agree.Measure(table, agree.Options{}).PerRater, func(r agree.Rater) bool { return r.Shared < 50 })
-		for _, r := range ranked[:careless] {
+		for _, r := range agree.Measure(table, agree.Options{}).PerRater[:careless] {
 			if !strings.HasPrefix(r.Name, "careless") {
 				t.Errorf("%s: rater %s, with Δθ %.2f on %d items, is among the worst", name, r.Name, *r.Drift, r.Shared)
 			}
