@@ -1,0 +1,83 @@
+package score
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"overtalk/overlap"
+)
+
+// longestTurnGap is the longest silence across which a change of speaker is still a turn.
+const longestTurnGap = time.Second
+
+// Counts are of one side's utterances that begin in the regions.
+type Counts struct {
+	Vocalisations int `json:"vocalisations"`
+	Turns         int `json:"turns"`
+	Words         int `json:"words,omitzero"` // none where there is no text
+}
+
+func (c *Counts) add(other Counts) {
+	c.Vocalisations += other.Vocalisations
+	c.Turns += other.Turns
+	c.Words += other.Words
+}
+
+func count(c *overlap.Conversation, regions spans) Counts {
+	var counts Counts
+	for i, u := range c.Utterances {
+		if !regions.contain(u.Start) {
+			continue
+		}
+		counts.Vocalisations++
+		if before := c.Utterances[max(0, i-1)]; before.Speaker != u.Speaker && u.Start-before.End <= longestTurnGap {
+			counts.Turns++
+		}
+		if !overlap.OnlyNoise(u.Text) {
+			for word := range strings.FieldsSeq(u.Text) {
+				if overlap.Words(word) != "" {
+					counts.Words++
+				}
+			}
+		}
+	}
+	return counts
+}
+
+// countOverlaps counts those that begin in the regions, and those of them that miss every crowded span.
+func countOverlaps(reference *overlap.Conversation, regions, crowded spans) (overlaps, hidden int) {
+	for _, item := range overlap.DefaultRule().Named(overlap.Any).Find(reference) {
+		if both := item.Overlap(); regions.contain(both.Start) {
+			if overlaps++; !crowded.meet(both) {
+				hidden++
+			}
+		}
+	}
+	return overlaps, hidden
+}
+
+// spans are in order, and none overlaps another.
+type spans []overlap.Span
+
+func regionsOf(given []overlap.Span) spans {
+	var merged spans
+	for _, span := range slices.SortedFunc(slices.Values(given), func(a, b overlap.Span) int { return cmp.Compare(a.Start, b.Start) }) {
+		if last := len(merged) - 1; last >= 0 && span.Start <= merged[last].End {
+			merged[last].End = max(merged[last].End, span.End)
+		} else {
+			merged = append(merged, span)
+		}
+	}
+	return merged
+}
+
+func (s spans) contain(t time.Duration) bool { return s.meet(overlap.Span{Start: t, End: t}) }
+
+// meet takes a span without length for an instant.
+func (s spans) meet(span overlap.Span) bool {
+	i := sort.Search(len(s), func(i int) bool { return s[i].End > span.Start })
+	return i < len(s) && s[i].Start < max(span.End, span.Start+1)
+}

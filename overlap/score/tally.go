@@ -1,0 +1,116 @@
+package score
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Seconds is a time that adds up exactly, and that JSON holds in seconds.
+type Seconds time.Duration
+
+// Float is the time in seconds.
+func (s Seconds) Float() float64 { return time.Duration(s).Seconds() }
+
+// MarshalJSON rounds to the microsecond.
+func (s Seconds) MarshalJSON() ([]byte, error) {
+	return strconv.AppendFloat(nil, float64(time.Duration(s).Round(time.Microsecond).Microseconds())/1e6, 'f', -1, 64), nil
+}
+
+// Errors are in speaker time: a second in which two people talk counts as two.
+type Errors struct {
+	Total      Seconds `json:"total_s"`
+	Miss       Seconds `json:"miss_s"`
+	FalseAlarm Seconds `json:"false_alarm_s"`
+	Confusion  Seconds `json:"confusion_s"`
+	Rate       float64 `json:"error_rate"`
+}
+
+func (e Errors) plus(other Errors) Errors {
+	sum := Errors{Total: e.Total + other.Total, Miss: e.Miss + other.Miss, FalseAlarm: e.FalseAlarm + other.FalseAlarm, Confusion: e.Confusion + other.Confusion}
+	if wrong := sum.Miss + sum.FalseAlarm + sum.Confusion; wrong > 0 {
+		sum.Rate = float64(wrong) / float64(cmp.Or(sum.Total, wrong)) // 1 if there was nothing to find, as in pyannote
+	}
+	return sum
+}
+
+// Hits is how much of something each side has, and how much they share. A share of nothing is nil.
+type Hits struct {
+	Reference  Seconds  `json:"reference_s"`
+	Hypothesis Seconds  `json:"hypothesis_s"`
+	Correct    Seconds  `json:"correct_s"`
+	Precision  *float64 `json:"precision"`
+	Recall     *float64 `json:"recall"`
+}
+
+func (h Hits) plus(other Hits) Hits {
+	sum := Hits{Reference: h.Reference + other.Reference, Hypothesis: h.Hypothesis + other.Hypothesis, Correct: h.Correct + other.Correct}
+	sum.Precision, sum.Recall = share(sum.Correct, sum.Hypothesis), share(sum.Correct, sum.Reference)
+	return sum
+}
+
+func share(part, whole Seconds) *float64 {
+	if whole == 0 {
+		return nil
+	}
+	return new(float64(part) / float64(whole))
+}
+
+// Speaker is a speaker of the reference with their match in the hypothesis, or one of either side who has none.
+type Speaker struct {
+	Name    string   `json:"speaker"`
+	Matched []string `json:"matched"` // what the hypothesis calls them: at most one name for each recording
+	Hits
+}
+
+// Pair names a cell of the confusion matrix by Speaker.Name. An empty name is nobody: a miss or a false alarm.
+type Pair struct {
+	Reference  string `json:"reference"`
+	Hypothesis string `json:"hypothesis"`
+}
+
+// Cell is a cell of the confusion matrix that is not empty.
+type Cell struct {
+	Pair
+	Time Seconds `json:"time_s"`
+}
+
+// Tally is the errors, and whose they are.
+type Tally struct {
+	Errors
+	Speakers []Speaker `json:"speakers"` // those who talk most first
+	Matrix   []Cell    `json:"confusion_matrix"`
+}
+
+// pool adds tallies up, works out their rates and puts their lists in order.
+func pool(tallies ...Tally) Tally {
+	var sum Tally
+	speakers, cells := map[string]Speaker{}, map[Pair]Seconds{}
+	for _, t := range tallies {
+		sum.Errors = sum.plus(t.Errors)
+		for _, s := range t.Speakers {
+			known := speakers[s.Name]
+			speakers[s.Name] = Speaker{s.Name, append(known.Matched, s.Matched...), known.plus(s.Hits)}
+		}
+		for _, cell := range t.Matrix {
+			cells[cell.Pair] += cell.Time
+		}
+	}
+	sum.Speakers = slices.SortedFunc(maps.Values(speakers), func(a, b Speaker) int {
+		return cmp.Or(cmp.Compare(b.Reference, a.Reference), cmp.Compare(b.Hypothesis, a.Hypothesis), strings.Compare(a.Name, b.Name))
+	})
+	for i, s := range sum.Speakers {
+		slices.Sort(s.Matched)
+		sum.Speakers[i].Matched = slices.Compact(s.Matched)
+	}
+	for pair, seconds := range cells {
+		sum.Matrix = append(sum.Matrix, Cell{pair, seconds})
+	}
+	slices.SortFunc(sum.Matrix, func(a, b Cell) int {
+		return cmp.Or(strings.Compare(a.Reference, b.Reference), strings.Compare(a.Hypothesis, b.Hypothesis))
+	})
+	return sum
+}
