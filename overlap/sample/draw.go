@@ -11,8 +11,10 @@ import (
 	"overtalk/overlap"
 )
 
-// topPart is the part of all windows, one in so many, among which the targeted methods draw.
-const topPart = 5
+const (
+	topPart = 5  // the targeted methods draw among the best one in so many windows
+	sparse  = 20 // a sparse sample has at most one in so many
+)
 
 // Draw chooses a recording's windows, in time order. They never overlap or pass the end, and depend
 // only on the plan and the recording. A budget that covers the recording gives all its whole windows.
@@ -69,12 +71,21 @@ func (g grid) unbiased(method string, random *rand.Rand) []overlap.Span {
 	case g.census():
 		return g.evenly(0, g.window)
 	case method == Periodic:
-		// Dividing the range of starts, not the recording, leaves no blind spot between periods.
-		period := ((g.length - g.window) / time.Duration(g.wanted)).Truncate(time.Millisecond)
-		return g.evenly(upTo(period, random), period)
+		return g.periodic(random)
 	}
 	// The shift gives a chance to the end of the recording, which fills no whole cell.
 	return g.spans(choose(g.wanted, g.cells, random), upTo(g.length%g.window, random))
+}
+
+// periodic puts one window in each equal part of the recording, which slights the moments where
+// parts meet. Unless the sample is sparse that is too much of it, so the range of starts is divided instead.
+func (g grid) periodic(random *rand.Rand) []overlap.Span {
+	part := func(d time.Duration) time.Duration { return (d / time.Duration(g.wanted)).Truncate(time.Millisecond) }
+	if period := part(g.length); period >= sparse*g.window {
+		return g.evenly(upTo(period-g.window, random), period)
+	}
+	period := part(g.length - g.window)
+	return g.evenly(upTo(period, random), period)
 }
 
 func (g grid) evenly(offset, period time.Duration) []overlap.Span {

@@ -11,8 +11,8 @@ import (
 const (
 	tail = 0.025 // on each side of a 95% interval
 
-	// smallestBurst is how many events a window that was missed is feared to hold, however few were seen.
-	smallestBurst = 2
+	// A window that was missed is feared to hold an event this often, however few were seen.
+	burstPace = 10 * time.Second
 )
 
 // Stratum is one recording's part of an unbiased sample. One with no values is left out.
@@ -99,15 +99,16 @@ type moments struct {
 	burst          float64 // the most that one more busy window would add to the mean
 }
 
+// pool makes no finite-population correction: another offset would cut the recording into other
+// windows, so having seen most of these settles less than it seems to.
 func pool(window time.Duration, strata []Stratum, hours float64) moments {
 	var m moments
 	for _, s := range strata {
 		weight, n := s.Length.Hours()/hours, float64(len(s.Values))
-		unseen := 1 - n*window.Hours()/s.Length.Hours()
-		leverage := weight * weight * unseen / n
+		leverage := weight * weight / n
 		m.mean += s.Length.Hours() * stat.Mean(s.Values, nil)
 		m.leverage += leverage
-		m.burst = max(m.burst, weight*unseen/n*max(smallestBurst, slices.Max(s.Values)))
+		m.burst = max(m.burst, weight/n*max(1, float64(window)/float64(burstPace), slices.Max(s.Values)))
 		if n > 1 {
 			m.variance += leverage * stat.Variance(s.Values, nil)
 		} else { // one window shows no spread, so assume a wide one

@@ -17,7 +17,12 @@ import (
 	"overtalk/overlap"
 )
 
-const draws = 3000 // for each figure, shared among the recordings
+const (
+	draws = 3000 // at least, for each figure, shared among the recordings
+
+	// A sample of fewer windows than this varies more and costs less, so it is drawn more often.
+	steadyWindows = 80
+)
 
 var (
 	studiedLengths = []time.Duration{15 * time.Second, 30 * time.Second, time.Minute, 2 * time.Minute, 5 * time.Minute}
@@ -175,7 +180,7 @@ func (c *class) addTrial(trials []Trial, plan Plan) []Trial {
 }
 
 func (p *part) meanError(g grid, method string, times int, random *rand.Rand) float64 {
-	if g.census() {
+	if times *= max(1, steadyWindows/g.wanted); g.census() {
 		times = 1
 	}
 	truth, total := p.clock.saidBy(p.Length).Seconds()/p.Length.Seconds(), 0.0

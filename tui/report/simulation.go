@@ -22,7 +22,7 @@ func Simulation(t tui.Theme, s sample.Simulation, width int) []string {
 	classes := s.Classes[:min(len(s.Classes), mostClasses)]
 	length, budget := spoken(overlap.Millis(s.LengthMS)), spoken(overlap.Millis(s.BudgetMS))
 	lines := append([]string{t.Title.Render("Mean relative error of speech time: " + className(classes[0]))},
-		t.Muted.Render(fmt.Sprintf("%s draws on %s. 0.20 means 20%% off.", overlap.Number(s.Draws), overlap.Count(s.Recordings, "recording"))))
+		t.Muted.Render(fmt.Sprintf("At least %s draws on %s. 0.20 means 20%% off.", overlap.Number(s.Draws), overlap.Count(s.Recordings, "recording"))))
 	section := func(title string, body []string) {
 		if len(body) > 0 {
 			lines = slices.Concat(lines, []string{"", t.Strong.Render(title)}, body)
