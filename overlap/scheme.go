@@ -22,6 +22,7 @@ type Label struct {
 type Scheme struct {
 	ID       string  `json:"id"`
 	Name     string  `json:"name"`
+	Task     Task    `json:"task,omitzero"` // empty for overlaps
 	Question string  `json:"question"`
 	Labels   []Label `json:"labels"`
 }

@@ -53,25 +53,26 @@ const (
 
 // Event is one line of a journal.
 type Event struct {
-	ID        string     `json:"id"`
-	Journal   string     `json:"journal"` // tells apart two people who share a name
-	Time      time.Time  `json:"time"`    // later than every earlier event, whatever the clock says
-	Kind      Kind       `json:"kind"`
-	Batch     string     `json:"batch"`         // one action, one undo
-	More      bool       `json:"more,omitzero"` // a batch counts only once its last event, without More, is there
-	Target    string     `json:"target,omitzero"`
-	Scheme    string     `json:"scheme,omitzero"`
-	Label     string     `json:"label,omitzero"`
-	Source    Source     `json:"source,omitzero"`
-	Assisted  bool       `json:"assisted,omitzero"` // a model's suggestion had been shown
-	Drift     float64    `json:"drift_deg,omitzero"`
-	File      string     `json:"file,omitzero"`
-	Note      string     `json:"note,omitzero"`
-	Flagged   bool       `json:"flagged,omitzero"`
-	Clip      *Clip      `json:"clip,omitzero"`
-	Pass      *Pass      `json:"pass,omitzero"`
-	Listening *Listening `json:"listening,omitzero"`
-	Item      *Subject   `json:"item,omitzero"`
+	ID        string       `json:"id"`
+	Journal   string       `json:"journal"` // tells apart two people who share a name
+	Time      time.Time    `json:"time"`    // later than every earlier event, whatever the clock says
+	Kind      Kind         `json:"kind"`
+	Batch     string       `json:"batch"`         // one action, one undo
+	More      bool         `json:"more,omitzero"` // a batch counts only once its last event, without More, is there
+	Task      overlap.Task `json:"task,omitzero"` // of a pass; any other event's is its item's
+	Target    string       `json:"target,omitzero"`
+	Scheme    string       `json:"scheme,omitzero"`
+	Label     string       `json:"label,omitzero"`
+	Source    Source       `json:"source,omitzero"`
+	Assisted  bool         `json:"assisted,omitzero"` // a model's suggestion had been shown
+	Drift     float64      `json:"drift_deg,omitzero"`
+	File      string       `json:"file,omitzero"`
+	Note      string       `json:"note,omitzero"`
+	Flagged   bool         `json:"flagged,omitzero"`
+	Clip      *Clip        `json:"clip,omitzero"`
+	Pass      *Pass        `json:"pass,omitzero"`
+	Listening *Listening   `json:"listening,omitzero"`
+	Item      *Subject     `json:"item,omitzero"`
 }
 
 // Clip is the stretch of the recording that an annotator chose for an item.
@@ -112,12 +113,12 @@ type Listening struct {
 
 // Subject is the item that an event is about, as it was at the time.
 type Subject struct {
-	ID        string `json:"id"` // the same in later events about the item, however it was edited
-	Task      string `json:"task"`
-	Recording string `json:"recording"`
-	Path      string `json:"path"`
-	Revision  string `json:"revision"`
-	Channel   int    `json:"channel,omitzero"` // counted from 1, for an item found in the sound alone
+	ID        string       `json:"id"` // the same in later events about the item, however it was edited
+	Task      overlap.Task `json:"task"`
+	Recording string       `json:"recording"`
+	Path      string       `json:"path"`
+	Revision  string       `json:"revision"`
+	Channel   int          `json:"channel,omitzero"` // counted from 1, for an item found in the sound alone
 	overlap.Anchor
 }
 

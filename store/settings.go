@@ -33,6 +33,7 @@ type Settings struct {
 	Tiers        transcript.TierChoice `json:"tiers"`
 	Channels     []string              `json:"channels"` // who is on each channel
 	Seatings     []Seating             `json:"seatings"` // the same, for single recordings
+	Samples      []Sample              `json:"samples"`  // the last is the one in use
 	Splits       []Split               `json:"splits"`
 	Licence      string                `json:"licence"`
 	Citation     string                `json:"citation"`
@@ -112,7 +113,9 @@ func (s Settings) Validate() error {
 		if err := scheme.Validate(); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(s.Schemes[:i], func(other overlap.Scheme) bool { return other.ID == scheme.ID || other.Column() == scheme.Column() }) {
+		if slices.ContainsFunc(s.Schemes[:i], func(other overlap.Scheme) bool {
+			return other.ID == scheme.ID || other.Task == scheme.Task && other.Column() == scheme.Column()
+		}) {
 			return fmt.Errorf("there is already a scheme called %s: choose another name", scheme.Name)
 		}
 	}

@@ -91,8 +91,10 @@ func printSummary(p *project.Project, asJSON bool) error {
 			lines = append(lines, "  ! "+s.Notice)
 		}
 	}
-	total := fmt.Sprintf("%s, %s with audio. %s under the rule %s", overlap.Count(len(summaries), "recording"), overlap.Number(paired),
-		overlap.Count(len(p.Items), "item"), p.Settings.Rule.Name)
+	total := fmt.Sprintf("%s, %s with audio. %s", overlap.Count(len(summaries), "recording"), overlap.Number(paired), overlap.Count(len(p.Items), "item"))
+	if p.Task == overlap.Overlaps {
+		total += " under the rule " + string(p.Settings.Rule.Name)
+	}
 	if hidden > 0 {
 		total += fmt.Sprintf(", which hides %s more (see --rule any)", overlap.Number(hidden))
 	}

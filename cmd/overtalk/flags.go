@@ -26,17 +26,25 @@ type projectFlags struct {
 
 func (f *projectFlags) register(command *cobra.Command) {
 	flags, rule := command.Flags(), overlap.DefaultRule()
-	flags.SortFlags = false
+	flags.StringVar((*string)(&f.options.Task), "task", string(overlap.Overlaps), "the `kind` of item: overlaps, windows or fragments")
 	flags.StringVar(&f.options.Given.Scheme, "scheme", "", "the `name` of the label scheme to use")
-	flags.StringVar((*string)(&f.options.Given.Rule), "rule", "", "the `rule` for items: active (at first), previous or any")
+	flags.StringVar((*string)(&f.options.Given.Rule), "rule", "", "the `rule` for overlaps: active, previous or any (default: the project's)")
 	flags.DurationVar(&f.simultaneous, "simultaneous", overlap.Millis(rule.SimultaneousMS), "leave out onsets within this `time` of the holder's start")
 	flags.Int64Var(&f.terminal, "terminal", rule.TerminalPercent, "leave out onsets in this last `percent` of the holder")
-	flags.StringArrayVar(&f.options.Given.Pairs, "pair", nil, "give a recording its audio: `RECORDING=AUDIO`")
-	flags.StringSliceVar(&f.options.Given.Tiers, "tiers", nil, "the `names` of the ELAN or Praat tiers that are speech")
 	flags.StringSliceVar(&f.options.Given.Channels, "channels", nil, "who is on each channel, from the left: `names` such as agent,caller")
 	flags.StringVar(&f.options.Annotator, "annotator", "", "whose labels: a `name` (default: your user name)")
-	flags.StringVar(&f.options.Store, "store", "", "the `folder` of labels (default: the nearest overtalk/)")
+	complete(command, "task", "overlaps", "windows", "fragments")
 	complete(command, "rule", "active", "previous", "any")
+	f.registerCorpus(command)
+}
+
+// registerCorpus is the part of register that is about files rather than items.
+func (f *projectFlags) registerCorpus(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.options.Given.Pairs, "pair", nil, "give a recording its audio: `RECORDING=AUDIO`")
+	flags.StringSliceVar(&f.options.Given.Tiers, "tiers", nil, "the `names` of the ELAN or Praat tiers that are speech")
+	flags.StringVar(&f.options.Store, "store", "", "the `folder` of labels (default: the nearest overtalk/)")
 }
 
 // registerOnly is for the commands that can work on some of the items.

@@ -64,7 +64,7 @@ func rootCommand() *cobra.Command {
 		return takes("DIR")(command, args)
 	}
 	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(),
-		featuresCommand(), trainCommand(), suggestCommand(), scoreCommand(), filtersTopic(), sshTopic())
+		agreeCommand(), featuresCommand(), trainCommand(), suggestCommand(), sampleCommand(), scoreCommand(), filtersTopic(), sshTopic())
 	return root
 }
 

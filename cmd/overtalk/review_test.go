@@ -144,7 +144,7 @@ func TestEmptyScreens(t *testing.T) {
 	u := newUser(t)
 	must(t, os.Mkdir(u.path("empty"), 0o777))
 	write(t, u.path("monologue", "Talk.txt"), tableHeader+"1.Pink.1\t00:01.0\t00:05.0\t\"Only me.\"\n")
-	for dir, says := range map[string]string{"empty": "No transcripts", "monologue": "No overlaps"} {
+	for dir, says := range map[string]string{"empty": "Nothing to label", "monologue": "No overlaps"} {
 		w := u.open(dir)
 		w.WaitFor(says)
 		w.Press("1", " ", right, "u")

@@ -38,13 +38,18 @@ func (s *state) planCalls(ctx context.Context, opts Options) []task {
 	spare := s.untranscribed()
 	s.tasks += len(spare)
 	for _, f := range loadOrder(spare, opts.First) {
+		if opts.Bare {
+			tasks = append(tasks, s.bareTask(f))
+			continue
+		}
 		tasks = append(tasks, func() func() {
-			heard, err := listen(ctx, s.files.osPath(f.path), f, opts)
+			probe := s.shelf.measure(f.path)
+			heard, err := listen(ctx, s.files.osPath(f.path), probe, f, opts)
 			return func() {
 				if _, refused := errors.AsType[refusal](err); err != nil {
 					s.skipped = append(s.skipped, skip(f.path, cause(err).Error(), !refused))
 				} else {
-					s.calls = append(s.calls, heard)
+					s.calls, s.shelf.probes[f.path] = append(s.calls, heard), probe
 				}
 			}
 		})
@@ -93,12 +98,11 @@ func (r refusal) Error() string {
 	return "it has no transcript, and " + string(r) + "; to tell its speakers apart, run a diarizer such as pyannote or WhisperX, and put its RTTM or JSON beside the audio"
 }
 
-func listen(ctx context.Context, path string, f file, opts Options) (*source, error) {
-	info, err := audio.Probe(path)
-	if err != nil {
-		return nil, err
+func listen(ctx context.Context, path string, probe probe, f file, opts Options) (*source, error) {
+	if probe.err != nil {
+		return nil, probe.err
 	}
-	if info.Channels < 2 {
+	if probe.channels < 2 {
 		return nil, refusal(voices.ErrMono.Error())
 	}
 	cached, err := audio.Cached(ctx, path, fmt.Sprint("voices", voices.Version), func() ([]byte, error) { return detect(ctx, path) })

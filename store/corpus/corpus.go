@@ -2,6 +2,8 @@
 package corpus
 
 import (
+	"time"
+
 	"overtalk/audio"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
@@ -23,6 +25,8 @@ type Options struct {
 	Channels []string // who is on each channel, unless a Seating says otherwise
 	Seatings []Seating
 	Pins     map[string][]Pin // by revision
+	Bare     bool             // audio without a transcript is a recording as it is, with no utterances
+	Identify bool             // work out each Recording.Sound
 	Survey   bool             // work out Snapshot.Calls
 	First    string           // the Path of the transcript to load first
 
@@ -42,8 +46,10 @@ type Recording struct {
 	Tiers        []transcript.Tier
 	TiersUnclear bool
 
-	Audio  audio.Source // empty if unpaired
-	Notice string       // one printable line about the audio, when there is something to say
+	Audio  audio.Source  // empty if unpaired
+	Length time.Duration // of the audio, once everything is read
+	Sound  string        // a digest of the audio's first file
+	Notice string        // one printable line about the audio, when there is something to say
 
 	sides *sides
 }

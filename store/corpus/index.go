@@ -80,12 +80,15 @@ func upFrom(folder string) func(yield func(string) bool) {
 // A shelf is the audio of a corpus. It reads each header once, and only when asked.
 type shelf struct {
 	*index
-	files  *listing
-	probes map[string]probe
+	files    *listing
+	identify bool
+	probes   map[string]probe
 }
 
 type probe struct {
 	duration time.Duration
+	channels int
+	digest   string
 	err      error
 }
 
@@ -108,7 +111,11 @@ func (s *shelf) measure(relative string) probe {
 	if err != nil {
 		return probe{err: err}
 	}
-	return probe{duration: info.Duration()}
+	p := probe{duration: info.Duration(), channels: info.Channels}
+	if s.identify {
+		p.digest, p.err = digest(s.files.osPath(relative))
+	}
+	return p
 }
 
 // fits reports whether a conversation that ends at end could be the whole of an audio file.

@@ -28,6 +28,7 @@ func Load(ctx context.Context, opts Options, partial func(Snapshot)) (Snapshot, 
 		return Snapshot{}, err
 	}
 	state := newState(files, opts.Pairings)
+	state.shelf.identify = opts.Identify
 	snapshot := func() Snapshot {
 		s := state.snapshot()
 		s.Calls = opts.Survey && mostlyCalls(ctx, s.Recordings)

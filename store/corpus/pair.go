@@ -120,7 +120,7 @@ func (p *pairer) attach(g *group, files ...string) {
 		}
 		length = max(length, probe.duration-track.Origin)
 	}
-	g.Audio, g.Notice = source, ""
+	g.Audio, g.Length, g.Sound, g.Notice = source, length, p.shelf.probes[files[0]].digest, ""
 	if end := g.Conversation.End; p.done() && end > length+rounding {
 		g.Notice = fmt.Sprintf("the transcript runs to %s, past the end of its audio at %s; check that %s is the whole recording",
 			overlap.Clock(end), overlap.Clock(length), files[0])

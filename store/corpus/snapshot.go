@@ -22,6 +22,7 @@ type state struct {
 	calls           []*source // heard in audio that has no transcript
 	listening       bool      // every transcript has been read
 	settled         []*group  // those with transcripts, once every one has been read
+	bare            []*group
 	joined          map[string]*source
 	skipped         []Skipped
 	tasks, finished int
@@ -68,12 +69,12 @@ func (s *state) snapshot() Snapshot {
 	if groups == nil {
 		groups, _ = s.pairedGroups()
 	}
-	if len(s.calls) > 0 {
+	if len(s.calls)+len(s.bare) > 0 {
 		calls := groupCalls(s.calls)
 		for _, g := range calls {
-			g.Audio = audio.File(s.files.osPath(g.Path))
+			g.Audio, g.Length, g.Sound = audio.File(s.files.osPath(g.Path)), s.shelf.probes[g.Path].duration, s.shelf.probes[g.Path].digest
 		}
-		groups = slices.Concat(groups, calls)
+		groups = slices.Concat(groups, calls, s.bare)
 		sortByName(groups)
 	}
 	snapshot := Snapshot{

@@ -13,9 +13,8 @@ import (
 func (p *Plan) card(clips []clip) file {
 	oneVoice := slices.ContainsFunc(clips, func(c clip) bool { return c.channel != 0 })
 	var card strings.Builder
-	card.WriteString("---\ntask_categories:\n- audio-classification\n---\n\n# Overlapping speech\n\n")
-	fmt.Fprintf(&card, "%s in %s, exported by overtalk. An item is an utterance that begins "+
-		"while another speaker, the holder, is talking.\n", overlap.Count(p.Items, "labelled item"), overlap.Count(p.Clips, "clip"))
+	card.WriteString("---\ntask_categories:\n- audio-classification\n---\n\n# Labelled speech\n\n")
+	fmt.Fprintf(&card, "%s in %s, exported by overtalk. %s\n", overlap.Count(p.Items, "labelled item"), overlap.Count(p.Clips, "clip"), p.source.Task.Item())
 	for _, section := range []struct{ title, body string }{
 		{"Files", p.options.layout().usage + "\n\nTimes are milliseconds from the start of the recording, " +
 			"except `onset_in_clip_ms`, which is where in the clip the item begins."},
@@ -60,7 +59,7 @@ func (p *Plan) settingTable(oneVoice bool) string {
 	if len(p.Splits) > 1 {
 		split = fmt.Sprintf("by %s, aiming at 70/15/15, seed %d", o.Split, o.Seed)
 	}
-	return markdownTable([][]string{
+	rows := [][]string{
 		{"Setting", "Value"},
 		{"Rule", string(rule.Name)},
 		{"Simultaneous start", fmt.Sprintf("within %d ms of the holder's", rule.SimultaneousMS)},
@@ -68,7 +67,11 @@ func (p *Plan) settingTable(oneVoice bool) string {
 		{"Slicing", o.describeSlicing()},
 		{"Audio", o.describeAudio(oneVoice)},
 		{"Split", split},
-	})
+	}
+	if task := p.source.Task; task == overlap.Windows || task == overlap.Fragments {
+		rows = slices.Replace(rows, 1, 4, []string{"Task", string(task)})
+	}
+	return markdownTable(rows)
 }
 
 func (o Options) describeAudio(oneVoice bool) string {

@@ -40,6 +40,7 @@ type Source struct {
 	Entries           []Entry // every labelled item, in time order
 	Scheme            overlap.Scheme
 	Schemes           []overlap.Scheme // those that Answers are in
+	Task              overlap.Task
 	Rule              overlap.Rule
 	Licence, Citation string
 }

@@ -56,7 +56,7 @@ func (q *Queue) Answering(label overlap.Label, source store.Source, items ...*It
 	c := q.project.Labelling(label, source, items...)
 	for i, item := range items {
 		if c.events[i].Kind = q.answerKind(item); q.checks[item] {
-			labels, counts := tally(q.Ballots(item))
+			labels, counts := countBallots(q.Ballots(item))
 			at := slices.IndexFunc(labels, func(l overlap.Label) bool { return l.ID == label.ID })
 			if at < 0 {
 				at, counts = len(counts), append(counts, 0)

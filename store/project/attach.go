@@ -1,6 +1,8 @@
 package project
 
 import (
+	"slices"
+
 	"overtalk/overlap"
 	"overtalk/overlap/relocate"
 )
@@ -66,11 +68,15 @@ func locate(threads []*thread, r *Recording) location {
 		at.Recognised, at.Found = true, len(threads)
 		for _, t := range threads {
 			index := t.subject().Index
-			if r.Detected {
+			if r.Detected || r.task == overlap.Windows {
 				index = r.pinned(t.subject())
 			}
 			at.Indexes = append(at.Indexes, index)
 		}
+		return at
+	}
+	if r.task == overlap.Windows { // the windows of any two recordings look alike
+		at.Indexes = slices.Repeat([]int{relocate.Lost}, len(threads))
 		return at
 	}
 	anchors := make([]overlap.Anchor, len(threads))

@@ -24,7 +24,7 @@ func (p *Project) suitRule() {
 
 // settleRule is the write that keeps the rule in use, so that later files cannot change it. It is nil if none is needed.
 func (p *Project) settleRule() func() error {
-	if !p.ruleOpen {
+	if !p.ruleOpen || p.Task != overlap.Overlaps {
 		return nil
 	}
 	place, name := p.Store, p.Settings.Rule.Name
@@ -44,11 +44,11 @@ func (p *Project) pins() map[string][]corpus.Pin {
 	return pins
 }
 
-// pinned finds an item in a recording of the same sound, whoever its channel is now named after.
+// pinned finds a window or a detected utterance by its span, whoever its channel is now named after.
 func (r *Recording) pinned(s *store.Subject) int {
 	utterances := r.Conversation.Utterances
 	for i := r.Conversation.FirstFrom(s.Span().Start); i < len(utterances) && utterances[i].Start == s.Span().Start; i++ {
-		if utterances[i].Span == s.Span() && r.Channels[utterances[i].Speaker] == s.Channel-1 {
+		if utterances[i].Span == s.Span() && (s.Channel == 0 || r.Channels[utterances[i].Speaker] == s.Channel-1) {
 			return i
 		}
 	}

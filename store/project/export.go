@@ -38,7 +38,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 	}
 	x := &Exporter{
 		store: p.Store, revisions: map[string][]string{}, orphans: len(p.Orphans()), notes: p.Provenance,
-		source: dataset.Source{Scheme: p.Scheme, Schemes: p.Settings.Schemes, Rule: p.Settings.Rule, Licence: p.Settings.Licence, Citation: p.Settings.Citation},
+		source: dataset.Source{Task: p.Task, Scheme: p.Scheme, Schemes: p.Schemes, Rule: p.Settings.Rule, Licence: p.Settings.Licence, Citation: p.Settings.Citation},
 	}
 	x.source.Scheme.Labels = nil
 	for _, class := range p.Classes(items) {
@@ -64,20 +64,20 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 	return x, nil
 }
 
-// wholeFile is empty if the conversation was joined from several, or has no transcript.
+// wholeFile is empty if the conversation was joined from several, or is not its transcript's.
 func (p *Project) wholeFile(r *Recording) string {
-	if r.Parts != nil || r.Detected {
+	if r.Parts != nil || r.Detected || r.Conversation != r.Talk() {
 		return ""
 	}
 	return filepath.Join(p.Store.Root, filepath.FromSlash(r.Path))
 }
 
 func (p *Project) answers(item *Item) []dataset.Answer {
-	if len(p.Settings.Schemes) == 1 {
+	if len(p.Schemes) == 1 {
 		return nil
 	}
-	answers := make([]dataset.Answer, len(p.Settings.Schemes))
-	for i, scheme := range p.Settings.Schemes {
+	answers := make([]dataset.Answer, len(p.Schemes))
+	for i, scheme := range p.Schemes {
 		label, _ := labelIn(item.entries, scheme, present)
 		answers[i] = dataset.Answer{Column: scheme.Column(), Label: label.Name}
 	}

@@ -36,7 +36,7 @@ func fieldName(word string) string {
 }
 
 func isBare(field string) bool {
-	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted", Inconsistent}, field)
+	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted", "sampled", Inconsistent}, field)
 }
 
 func (c condition) labelEvent(item *Item) *entry {
@@ -78,6 +78,8 @@ func (c condition) bare() predicate {
 		return func(item *Item) bool { e := c.labelEvent(item); return e != nil && e.Assisted }
 	case Inconsistent:
 		return func(item *Item) bool { return secondThought(item, c.project.Scheme.ID, c.at) != "" }
+	case "sampled":
+		return c.project.isSampled
 	case "unheard":
 		return func(item *Item) bool { return sourceOf(item.entries, c.project.Scheme.ID, c.at) == store.Unheard }
 	}

@@ -69,9 +69,13 @@ type history struct {
 	listening  store.Listening
 }
 
-func replay(events []*store.Event) *history {
+// replay passes over the other tasks, each of which has its own undo, pass and place.
+func replay(events []*store.Event, task overlap.Task) *history {
 	h := &history{checks: map[*store.Event][]*entry{}, threadOf: make(map[string]*thread, len(events)), actionOf: make(map[string]*action, len(events))}
 	for _, event := range events {
+		if event.Item != nil && event.Item.Task != task || event.Kind == store.KindPass && cmp.Or(event.Task, overlap.Overlaps) != task {
+			continue
+		}
 		h.add(event)
 	}
 	return h

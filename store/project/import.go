@@ -123,7 +123,7 @@ func (p *Project) schemeOf(column string) (overlap.Scheme, error) {
 	if column == "" {
 		return p.Scheme, nil
 	}
-	for _, scheme := range p.Settings.Schemes {
+	for _, scheme := range p.Schemes {
 		if scheme.Column() == column {
 			return scheme, nil
 		}

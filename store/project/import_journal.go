@@ -44,7 +44,7 @@ func (p *Project) ImportJournal(path string, events []*store.Event, as string) (
 	}
 	merge.Labels, merge.Orphans = len(theirs.Labelled(theirs.Items)), len(theirs.Orphans())
 	for _, e := range events {
-		if e.Kind == store.KindLabel && !slices.ContainsFunc(p.Settings.Schemes, func(s overlap.Scheme) bool { return s.ID == e.Scheme }) {
+		if e.Kind == store.KindLabel && !slices.ContainsFunc(p.Schemes, func(s overlap.Scheme) bool { return s.ID == e.Scheme }) {
 			merge.Foreign++
 		}
 	}

@@ -113,13 +113,11 @@ func (i *Item) subject() *store.Subject {
 		id = i.entries[len(i.entries)-1].thread.id
 	}
 	channel := 0
-	if i.Recording.Detected {
+	if i.Recording.Detected && i.Recording.task == overlap.Overlaps {
 		channel = 1 + i.Recording.Channels[i.Utterance().Speaker]
 	}
 	return &store.Subject{
-		ID: id, Task: overlapsTask, Recording: i.Recording.Name, Path: i.Recording.Path,
+		ID: id, Task: i.Recording.task, Recording: i.Recording.Name, Path: i.Recording.Path,
 		Revision: i.Conversation.Revision, Channel: channel, Anchor: i.Conversation.AnchorAt(i.Index),
 	}
 }
-
-const overlapsTask = "overlaps"

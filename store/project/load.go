@@ -37,15 +37,18 @@ func (p *Project) Load(ctx context.Context) error {
 // Each batch goes to Add. The channel closes after the last.
 func (p *Project) Stream(ctx context.Context) <-chan Batch {
 	batches := make(chan Batch)
-	options, rule := p.corpusOptions(), p.Settings.Rule
+	options, task, rule := p.corpusOptions(), p.Task, p.Settings.Rule
 	seen := map[*overlap.Conversation]bool{}
 	send := func(snapshot corpus.Snapshot, err error) {
 		batch := Batch{Err: err, snapshot: snapshot, found: map[*overlap.Conversation]*Recording{}}
 		for _, source := range snapshot.Recordings {
-			if !seen[source.Conversation] {
+			if !seen[source.Conversation] && task != overlap.Windows {
 				seen[source.Conversation] = true
-				batch.found[source.Conversation] = newRecording(source, rule)
+				batch.found[source.Conversation] = newRecording(source, task, rule, nil)
 			}
+		}
+		if task == overlap.Windows && !snapshot.Done { // a recording is known by its audio, which is read last
+			batch.snapshot.Recordings = nil
 		}
 		select {
 		case batches <- batch:
@@ -71,7 +74,8 @@ func (p *Project) Reloading(ctx context.Context) func() Batch {
 func (p *Project) corpusOptions() corpus.Options {
 	options := corpus.Options{
 		Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir, Tiers: p.Settings.Tiers,
-		Channels: p.Settings.Channels, Pins: p.pins(), Survey: p.ruleOpen,
+		Channels: p.Settings.Channels, Pins: p.pins(), Survey: p.ruleOpen && p.Task == overlap.Overlaps,
+		Bare: p.Task == overlap.Windows, Identify: p.Task == overlap.Windows || len(p.Settings.Samples) > 0,
 	}
 	for _, seating := range p.Settings.Seatings {
 		options.Seatings = append(options.Seatings, corpus.Seating(seating))
@@ -92,22 +96,23 @@ func (p *Project) corpusOptions() corpus.Options {
 func (p *Project) Add(batch Batch) {
 	known := make(map[*overlap.Conversation]*Recording, len(p.Recordings))
 	for _, r := range p.Recordings {
-		known[r.Conversation] = r
+		known[r.Talk()] = r
 	}
 	p.Corpus = batch.snapshot
 	p.suitRule()
 	p.Recordings = make([]*Recording, len(p.Corpus.Recordings))
 	var fresh []*Recording
+	sampled := findWindows(p.Settings.Samples, p.Corpus.Recordings)
 	for i, source := range p.Corpus.Recordings {
 		r := known[source.Conversation]
 		delete(known, source.Conversation)
 		if r == nil {
 			if r = batch.found[source.Conversation]; r == nil {
-				r = newRecording(source, p.Settings.Rule)
+				r = newRecording(source, p.Task, p.Settings.Rule, sampled[source])
 			}
 			fresh = append(fresh, r)
 		}
-		r.Recording, p.Recordings[i] = source, r
+		r.Recording, r.windows, p.Recordings[i] = source, sampled[source], r
 	}
 	for _, replaced := range known { // a fuller copy has turned up
 		replaced.detach()

@@ -46,7 +46,7 @@ func (p *Project) inScope(path string) bool {
 // Work sums up what an orphan holds.
 func (p *Project) Work(o Orphan) string {
 	var parts []string
-	for _, scheme := range p.Settings.Schemes {
+	for _, scheme := range p.Schemes {
 		if label, ok := labelIn(o.thread.entries, scheme, present); ok {
 			parts = append(parts, label.Name)
 		}

@@ -70,7 +70,7 @@ func (panel *Panel) count(p, theirs *Project) {
 	voted := false
 	for i, r := range theirs.Recordings {
 		for _, item := range r.Items {
-			for _, scheme := range p.Settings.Schemes {
+			for _, scheme := range p.Schemes {
 				label, labelled := labelIn(item.entries, scheme, present)
 				ruling := last(item.entries, store.KindRuling, scheme.ID, present)
 				if !labelled && ruling == nil {
@@ -92,8 +92,8 @@ func (panel *Panel) count(p, theirs *Project) {
 	}
 }
 
-// tally counts ballots by label.
-func tally(ballots []Ballot) (labels []overlap.Label, counts []int) {
+// countBallots counts ballots by label.
+func countBallots(ballots []Ballot) (labels []overlap.Label, counts []int) {
 	for _, ballot := range ballots {
 		at := slices.IndexFunc(labels, func(l overlap.Label) bool { return l.ID == ballot.Label.ID })
 		if at < 0 {
@@ -107,7 +107,7 @@ func tally(ballots []Ballot) (labels []overlap.Label, counts []int) {
 // disputed lists the items on which votes differed, and no ruling had been made by a time.
 func (panel *Panel) disputed(scheme string, at time.Time) []*Item {
 	return slices.DeleteFunc(slices.Clone(panel.Items), func(item *Item) bool {
-		labels, _ := tally(panel.ballots[question{item, scheme}])
+		labels, _ := countBallots(panel.ballots[question{item, scheme}])
 		ruling := panel.rulings[question{item, scheme}]
 		return len(labels) < 2 || ruling != nil && ruling.stood(at)
 	})
@@ -118,7 +118,7 @@ func (panel *Panel) decide(q question) (label string, source store.Source) {
 	if ruling := panel.rulings[q]; ruling != nil {
 		return ruling.Label, store.Adjudicated
 	}
-	labels, counts := tally(panel.ballots[q])
+	labels, counts := countBallots(panel.ballots[q])
 	if len(labels) == 0 {
 		return "", ""
 	}

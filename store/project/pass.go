@@ -99,7 +99,7 @@ func (p *Project) Passing(pass store.Pass) (*Change, error) {
 	if open := p.openPass(); open != nil && *open.Pass == pass {
 		return nil, nil
 	}
-	change := p.recording(store.Event{Kind: store.KindPass, Scheme: p.Scheme.ID, Pass: &pass})
+	change := p.recording(store.Event{Kind: store.KindPass, Task: p.Task, Scheme: p.Scheme.ID, Pass: &pass})
 	if !NeedsCorpus(pass) {
 		_, err := p.Select(pass)
 		return change, err
@@ -142,7 +142,9 @@ func plainest(pass store.Pass) store.Pass {
 func (p *Project) FreshSeed() uint64 { return uint64(len(p.history.turns)) + 1 }
 
 // Ending ends the pass that is under way.
-func (p *Project) Ending() *Change { return p.recording(store.Event{Kind: store.KindPass}) }
+func (p *Project) Ending() *Change {
+	return p.recording(store.Event{Kind: store.KindPass, Task: p.Task})
+}
 
 // openPass is nil unless the pass belongs to this scheme and this part of the corpus.
 func (p *Project) openPass() *store.Event {

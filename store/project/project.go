@@ -21,9 +21,10 @@ import (
 
 // Options says what to open.
 type Options struct {
-	Target    string // a folder or one transcript
-	Store     string // empty for the nearest one
-	Annotator string // empty for the system's user name
+	Target    string       // a folder or one transcript
+	Store     string       // empty for the nearest one
+	Annotator string       // empty for the system's user name
+	Task      overlap.Task // empty for overlaps
 	Given     Given
 	Progress  func(done, total int) // if set, Load calls it when it is slow
 	Write     bool                  // refuse if another window has the journal
@@ -34,7 +35,9 @@ type Project struct {
 	Annotator  string
 	Store      store.Store
 	Settings   store.Settings
-	Scheme     overlap.Scheme // the question being asked
+	Task       overlap.Task
+	Schemes    []overlap.Scheme // those of the task
+	Scheme     overlap.Scheme   // the question being asked
 	Corpus     corpus.Snapshot
 	Recordings []*Recording
 	Provenance []string // whose labels these are, where that needs saying
@@ -57,7 +60,10 @@ func Open(options Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Annotator: cmp.Or(options.Annotator, systemUser()), Store: place, options: options}
+	p := &Project{Annotator: cmp.Or(options.Annotator, systemUser()), Store: place, Task: cmp.Or(options.Task, overlap.Overlaps), options: options}
+	if !slices.Contains(overlap.Tasks, p.Task) {
+		return nil, misuse(fmt.Errorf("there is no task %q: choose overlaps, windows or fragments", p.Task))
+	}
 	if p.scope, err = filepath.Abs(options.Target); err != nil {
 		return nil, err
 	}
@@ -81,7 +87,7 @@ func (p *Project) readJournal() error {
 		}
 	}
 	contents, err := p.journal.Read()
-	p.damaged, p.torn, p.history = contents.Damaged, contents.Torn, replay(contents.Events)
+	p.damaged, p.torn, p.history = contents.Damaged, contents.Torn, replay(contents.Events, p.Task)
 	return err
 }
 

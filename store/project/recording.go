@@ -11,17 +11,50 @@ import (
 // Recording is one conversation with its items.
 type Recording struct {
 	*corpus.Recording
-	Items []*Item // in time order
+	Conversation *overlap.Conversation // whose utterances are the task's items; see Talk
+	Items        []*Item               // in time order
 
-	rule   overlap.Rule  // the one that Items were found by
-	stale  bool          // Items may lack a marked utterance, or hold one that is no longer marked
-	others map[int]*Item // by utterance: those that are not in Items but have been asked for
+	task    overlap.Task
+	windows *windows      // nil unless it has been sampled
+	rule    overlap.Rule  // the one that Items were found by
+	stale   bool          // Items may lack a marked utterance, or hold one that is no longer marked
+	others  map[int]*Item // by utterance: those that are not in Items but have been asked for
 }
 
-func newRecording(source *corpus.Recording, rule overlap.Rule) *Recording {
-	r := &Recording{Recording: source, stale: true}
+func newRecording(source *corpus.Recording, task overlap.Task, rule overlap.Rule, sampled *windows) *Recording {
+	r := &Recording{Recording: source, Conversation: source.Conversation, task: task, windows: sampled, stale: true}
+	switch task {
+	case overlap.Windows:
+		r.Conversation = sampled.conversation()
+	case overlap.Fragments:
+		r.Conversation = overlap.WordsOf(source.Conversation)
+	}
 	r.refresh(rule)
 	return r
+}
+
+// Talk is the conversation as its transcript has it, whatever the task.
+func (r *Recording) Talk() *overlap.Conversation { return r.Recording.Conversation }
+
+// find gives the task's own items: the rule's overlaps, the latest sample's windows, or every word.
+func (r *Recording) find(rule overlap.Rule) []overlap.Item {
+	if r.task == overlap.Overlaps {
+		return rule.Find(r.Conversation)
+	}
+	var items []overlap.Item
+	for i, u := range r.Conversation.Utterances {
+		if at := r.windows.holding(u.Start); r.task == overlap.Fragments || at >= 0 && r.windows.current[at] == u.Span {
+			items = append(items, r.plainItem(i))
+		}
+	}
+	return items
+}
+
+func (r *Recording) plainItem(index int) overlap.Item {
+	if r.task == overlap.Overlaps {
+		return overlap.ItemAt(r.Conversation, index)
+	}
+	return overlap.Item{Span: r.Conversation.Utterances[index].Span, Conversation: r.Conversation, Index: index, Holder: overlap.NoHolder}
 }
 
 // refresh lists the items that the rule finds, and the utterances that the annotator has marked.
@@ -37,7 +70,7 @@ func (r *Recording) refresh(rule overlap.Rule) {
 	for _, item := range r.Items {
 		old[item.Index] = item
 	}
-	found := rule.Find(r.Conversation)
+	found := r.find(rule)
 	items := make([]*Item, len(found))
 	for i, f := range found {
 		item := old[f.Index]
@@ -66,7 +99,7 @@ func (r *Recording) ItemAt(index int) *Item {
 		r.others = map[int]*Item{}
 	}
 	if r.others[index] == nil {
-		r.others[index] = &Item{Item: overlap.ItemAt(r.Conversation, index), Recording: r}
+		r.others[index] = &Item{Item: r.plainItem(index), Recording: r}
 	}
 	return r.others[index]
 }

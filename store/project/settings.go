@@ -41,8 +41,17 @@ func (p *Project) readSettings() (err error) {
 func (p *Project) use(settings store.Settings) {
 	p.Settings, p.ruleOpen = settings, settings.Rule.Name == ""
 	p.suitRule()
-	schemes := p.Settings.Schemes
-	p.Scheme = schemes[max(0, slices.IndexFunc(schemes, func(s overlap.Scheme) bool { return s.ID == p.Settings.Scheme }))]
+	p.Schemes = p.schemesIn(settings)
+	p.Scheme = p.Schemes[max(0, slices.IndexFunc(p.Schemes, func(s overlap.Scheme) bool { return s.ID == settings.Scheme }))]
+}
+
+// schemesIn lists the task's schemes. Its own is always among them, though stored only once it is edited.
+func (p *Project) schemesIn(settings store.Settings) []overlap.Scheme {
+	schemes := slices.DeleteFunc(slices.Clone(settings.Schemes), func(s overlap.Scheme) bool { return !s.Is(p.Task) })
+	if own := p.Task.Scheme(); len(schemes) == 0 || p.Task != overlap.Overlaps && !slices.ContainsFunc(schemes, func(s overlap.Scheme) bool { return s.ID == own.ID }) {
+		schemes = slices.Insert(schemes, 0, own)
+	}
+	return schemes
 }
 
 // Amendment is a change of settings. Like a Change it is made, then saved, then applied.
@@ -109,7 +118,7 @@ func (p *Project) applyGiven(settings *store.Settings) error {
 		settings.Channels = Trimmed(given.Channels)
 	}
 	if given.Scheme != "" {
-		scheme, err := schemeNamed(settings.Schemes, given.Scheme)
+		scheme, err := schemeNamed(p.schemesIn(*settings), given.Scheme)
 		if err != nil {
 			return err
 		}

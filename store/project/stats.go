@@ -13,6 +13,7 @@ var DurationBins = []time.Duration{300 * time.Millisecond, 600 * time.Millisecon
 
 // Stats describes a set of items under the current scheme.
 type Stats struct {
+	Task       overlap.Task   `json:"task"`
 	Scheme     string         `json:"scheme"`
 	Items      int            `json:"items"`
 	Labelled   int            `json:"labelled"`
@@ -23,6 +24,7 @@ type Stats struct {
 	TalkMS     int64          `json:"fully_labelled_talk_ms"` // what the rates rest on
 	Classes    []Class        `json:"classes"`                // in the scheme's order
 	Recordings []Progress     `json:"recordings"`
+	Estimate   *Extrapolation `json:"estimate,omitzero"`
 	Speakers   []*Speaker     `json:"speakers"`
 }
 
@@ -44,7 +46,7 @@ type Progress struct {
 
 // Stats takes items in time order.
 func (p *Project) Stats(items []*Item) Stats {
-	stats := Stats{Scheme: p.Scheme.Name, Items: len(items), Labels: map[string]int{}, Orphans: len(p.Orphans()), Classes: p.Classes(items)}
+	stats := Stats{Task: p.Task, Scheme: p.Scheme.Name, Items: len(items), Labels: map[string]int{}, Orphans: len(p.Orphans()), Classes: p.Classes(items)}
 	people := newCensus(p, items)
 	for i, item := range items {
 		if i == 0 || item.Recording != items[i-1].Recording {
@@ -65,6 +67,7 @@ func (p *Project) Stats(items []*Item) Stats {
 		}
 	}
 	stats.Speakers, stats.TalkMS = people.finish(stats.Classes)
+	stats.Estimate = p.extrapolate(stats.Classes)
 	for _, class := range stats.Classes {
 		stats.Labels[class.Name] = class.Count
 	}

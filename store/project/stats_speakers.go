@@ -44,7 +44,7 @@ func (c *census) enrol(r *Recording, complete bool) {
 	for _, name := range r.Conversation.Speakers {
 		c.person(r, name)
 	}
-	if c.complete[r] = complete; complete {
+	if c.complete[r] = complete && r.task != overlap.Windows; c.complete[r] {
 		for _, u := range r.Conversation.Utterances {
 			if !overlap.OnlyNoise(u.Text) {
 				c.person(r, u.Speaker).talk += u.Duration()

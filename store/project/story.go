@@ -53,14 +53,14 @@ func (p *Project) tell(e *entry) string {
 
 func (p *Project) tellAnswer(e *entry) string {
 	scheme := p.Scheme
-	if at := slices.IndexFunc(p.Settings.Schemes, func(s overlap.Scheme) bool { return s.ID == e.Scheme }); at >= 0 {
-		scheme = p.Settings.Schemes[at]
+	if at := slices.IndexFunc(p.Schemes, func(s overlap.Scheme) bool { return s.ID == e.Scheme }); at >= 0 {
+		scheme = p.Schemes[at]
 	}
 	what, how := "kept", string(e.Source)
 	if e.Kind != store.KindKeep {
 		what = strings.TrimPrefix(string(e.Kind)+": ", "label: ") + labelNamed(scheme, e.Label).Name
 	}
-	if len(p.Settings.Schemes) > 1 {
+	if len(p.Schemes) > 1 {
 		what = scheme.Name + ": " + what
 	}
 	if e.Assisted {

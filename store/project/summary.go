@@ -31,13 +31,13 @@ type Summary struct {
 // Summarise describes a recording under the present rule.
 func (p *Project) Summarise(r *Recording) Summary {
 	s := Summary{
-		Recording: r.Name, Transcript: r.Path, Speakers: r.Conversation.Speakers,
-		Utterances: len(r.Conversation.Utterances), Items: len(r.Items), Notice: r.Notice, Tiers: r.Tiers,
+		Recording: r.Name, Transcript: r.Path, Speakers: r.Talk().Speakers,
+		Utterances: len(r.Talk().Utterances), Items: len(r.Items), Notice: r.Notice, Tiers: r.Tiers,
 	}
-	if why := r.Conversation.WhyNoOverlaps(); why != "" && !r.Detected {
+	if why := r.Talk().WhyNoOverlaps(); why != "" && !r.Detected && p.Task == overlap.Overlaps {
 		s.Notice = strings.TrimSuffix(why+". "+s.Notice, ". ")
 	}
-	for _, u := range r.Conversation.Utterances {
+	for _, u := range r.Talk().Utterances {
 		if len(u.Words) > 0 && s.Words == nil {
 			s.Words = map[string]int{}
 		}
@@ -48,8 +48,8 @@ func (p *Project) Summarise(r *Recording) Summary {
 	for _, track := range r.Audio {
 		s.Audio, s.AudioFiles = r.Audio[0].Path, append(s.AudioFiles, track.Path)
 	}
-	for _, item := range p.Settings.Rule.Named(overlap.Any).Find(r.Conversation) {
-		if r.Listed(item.Index) == nil {
+	for _, item := range p.Settings.Rule.Named(overlap.Any).Find(r.Talk()) {
+		if p.Task == overlap.Overlaps && r.Listed(item.Index) == nil {
 			s.Hidden++
 		}
 	}
@@ -88,6 +88,15 @@ func (p *Project) Row(item *Item) Row {
 
 // WhyEmpty explains a project without items, and says what to do about it.
 func (p *Project) WhyEmpty() (headline, advice string) {
+	switch {
+	case p.Task == overlap.Windows && len(p.Recordings) > 0:
+		return "No windows yet", "Choose which stretches to annotate first: run overtalk sample on this folder."
+	case p.Task == overlap.Fragments && len(p.Recordings) > 0:
+		return "No word times", "Fragments need a transcript that times each word: from WhisperX, a speech service or a forced aligner, " +
+			"a word tier in ELAN or Praat, or a table with a row for each word."
+	case len(p.Recordings) == 0 && len(p.Settings.Samples) > 0:
+		return "No overlaps to label", "This folder has sampled windows. To label those, add --task windows."
+	}
 	if len(p.Recordings) == 0 {
 		advice = "overtalk reads timed transcripts: ELAN, Praat, CLAN, RTTM, subtitles, tables with speaker, start and end columns, and more. A call with a speaker on each channel needs none. To see it work, run: overtalk demo"
 		if skipped := p.Corpus.Skipped; len(skipped) > 0 {

@@ -60,7 +60,7 @@ func (p *Project) adopt(panel *Panel) {
 	var ties []string
 	ruled, single := 0, 0
 	for _, item := range panel.Items {
-		for _, scheme := range p.Settings.Schemes {
+		for _, scheme := range p.Schemes {
 			label, source := panel.decide(question{item, scheme.ID})
 			if label != "" {
 				change.add(item, store.Event{Kind: store.KindLabel, Batch: batch, Time: now, Scheme: scheme.ID, Label: label, Source: source})

@@ -26,7 +26,7 @@ func (a Axis) Stroke(row Row, span overlap.Span, style *lipgloss.Style) {
 // Ruler gives the axis's ends in seconds from the onset, and brackets the overlap.
 //
 //	-2.0 s        ┗━━ overlap ━━┛        +3.3 s
-func (a Axis) Ruler(onset time.Duration, both overlap.Span, muted, accent *lipgloss.Style) Row {
+func (a Axis) Ruler(onset time.Duration, both overlap.Span, name string, muted, accent *lipgloss.Style) Row {
 	row := a.NewRow()
 	from, to := a.columns(both)
 	left, right := fmt.Sprintf("%+.1f s", (a.Start-onset).Seconds()), fmt.Sprintf("%+.1f s", (a.End-onset).Seconds())
@@ -36,7 +36,7 @@ func (a Axis) Ruler(onset time.Duration, both overlap.Span, muted, accent *lipgl
 	if to < a.Columns-len(right) || from >= a.Columns {
 		row.Put(a.Columns-len(right), right, muted)
 	}
-	const word = " overlap "
+	word := " " + name + " "
 	switch inner := to - from - 2; {
 	case inner >= len(word):
 		spare := inner - len(word)

@@ -28,10 +28,13 @@ func Stats(t tui.Theme, stats project.Stats, class, width int) []string {
 	}
 	if stats.Labelled > 0 {
 		section("Labels", append(Balance(t, stats.Classes, width), rates(t, stats, width)...))
+	}
+	section("The whole, estimated", extrapolation(t, stats, width))
+	if stats.Labelled > 0 && stats.Task != overlap.Windows {
 		section("Duration, by label", histogram(t, stats.Classes, width))
 	}
 	section("Progress", progress(t, stats.Recordings, width))
-	if stats.Labelled > 0 {
+	if stats.Labelled > 0 && stats.Task == overlap.Overlaps {
 		name := stats.Classes[class].Name
 		section("Speakers: their labels, and on whom they come in with "+name, speakers(t, stats, name))
 	}
@@ -82,6 +85,9 @@ func Balance(t tui.Theme, classes []project.Class, width int) []string {
 }
 
 func rates(t tui.Theme, stats project.Stats, width int) []string {
+	if stats.Task == overlap.Windows {
+		return nil
+	}
 	text := "No rates per minute of talk yet: they need a fully labelled recording."
 	if stats.TalkMS > 0 {
 		var parts []string

@@ -62,6 +62,7 @@ type then func() tea.Cmd
 func newApp(ctx context.Context, p *project.Project, player *play.Player) *app {
 	a := &app{ctx: ctx, project: p, queue: p.NewQueue(), theme: tui.NewTheme(tui.ChosenBackground())}
 	a.ear, a.review = newEar(ctx, player, p.Listening()), &review{app: a, pictures: map[picture][]plot.Row{}}
+	a.ear.task = p.Task
 	a.adviser.seen = map[*project.Item]bool{}
 	return a
 }

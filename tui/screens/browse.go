@@ -23,7 +23,7 @@ type browse struct {
 
 // openTranscript is where an overlap that the rule missed is added.
 func (a *app) openTranscript() tea.Cmd {
-	if !a.loaded("see a whole transcript") || len(a.project.Recordings) == 0 {
+	if !a.loaded("see a whole transcript") || len(a.project.Recordings) == 0 || a.project.Task != overlap.Overlaps {
 		return nil
 	}
 	b := &browse{app: a, title: "Add an overlap", verb: "add or open", choose: a.addOrOpen,
@@ -62,11 +62,14 @@ func (b *browse) actions() []tui.Action {
 			return nil
 		}
 	}
-	return append([]tui.Action{
+	turns := []tui.Action{tui.Bind("left h", "←/→", "another recording", turn(-1)).Hinted("recording"), tui.Bind("right l", "", "", turn(1))}
+	if len(r.Conversation.Utterances) == 0 {
+		return turns
+	}
+	return slices.Concat([]tui.Action{
 		tui.Bind("enter", "enter", b.verb, func() tea.Cmd { return b.choose(r.ItemAt(b.rows.Cursor)) }).Hinted(b.verb),
 		tui.Bind("space", "space", "play it, or stop", func() tea.Cmd { return b.ear.preview(r.ItemAt(b.rows.Cursor)) }).Hinted("play"),
-		tui.Bind("left h", "←/→", "another recording", turn(-1)).Hinted("recording"), tui.Bind("right l", "", "", turn(1)),
-	}, b.rows.Actions(len(r.Conversation.Utterances))...)
+	}, turns, b.rows.Actions(len(r.Conversation.Utterances)))
 }
 
 func (b *browse) view(width, height int) []string {

@@ -15,16 +15,18 @@ import (
 )
 
 const (
-	longestHeard = time.Minute // of one item; the overlap is at its start
-	overlapEdge  = 100 * time.Millisecond
-	playheadTick = time.Second / 30
-	idleTick     = time.Second // notices a sound server that has come or gone
+	longestHeard  = time.Minute // of one item; the overlap is at its start
+	longestWindow = 10 * time.Minute
+	overlapEdge   = 100 * time.Millisecond
+	playheadTick  = time.Second / 30
+	idleTick      = time.Second // notices a sound server that has come or gone
 )
 
 // ear plays the current item, and keeps the next ones loaded.
 type ear struct {
 	listening
 	ctx       context.Context
+	task      overlap.Task
 	player    *play.Player
 	state     play.Status
 	sounds    map[excerpt]*sound
@@ -49,6 +51,9 @@ func newEar(ctx context.Context, player *play.Player, stored store.Listening) *e
 func (e *ear) window(item *project.Item) overlap.Span {
 	own := item.Utterance().Span
 	start, end := min(own.Start, item.Start), max(own.End, item.End)
+	if e.task == overlap.Windows { // it is judged by what is in it, and all of that
+		return overlap.Span{Start: start, End: min(end, start+longestWindow)}
+	}
 	return overlap.Span{Start: max(0, start-e.leadIn()), End: min(end, start+longestHeard) + e.leadIn()/2}
 }
 
@@ -150,6 +155,9 @@ func (e *ear) seek(by time.Duration) tea.Cmd {
 		e.focus = e.state.Position
 	}
 	window := e.current.Span
+	if e.task == overlap.Windows { // a second is too fine a step through half a minute
+		by *= max(1, window.Duration()/(10*seekStep))
+	}
 	e.focus = max(window.Start, min(e.focus+by/time.Duration(e.zoom), window.End-overlapEdge))
 	return e.play(overlap.Span{Start: e.focus, End: window.End})
 }

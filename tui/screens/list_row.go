@@ -19,7 +19,7 @@ func (a *app) columnsFor(width int) columns {
 	}
 	if item := a.queue.Current(); item != nil {
 		c.clock = len(overlap.Clock(item.Conversation.End))
-		for _, name := range item.Conversation.Speakers {
+		for _, name := range item.Recording.Talk().Speakers {
 			c.speaker = max(c.speaker, min(width/7, tui.Width(name)))
 		}
 	}
@@ -56,7 +56,7 @@ func (c columns) row(item *project.Item) string {
 		marks = "♪" + marks
 	}
 	return c.line(t.Muted.Render(shortName(item.Recording.Name, c.recording)), overlap.Clock(u.Start),
-		t.Speaker(u.Speaker, item.Conversation.Speakers).Render(u.Speaker), given, marks, wording(*u))
+		t.Speaker(u.Speaker, item.Recording.Talk().Speakers).Render(u.Speaker), given, marks, wording(*u))
 }
 
 const (

@@ -78,6 +78,7 @@ func (e *ear) unusual() string {
 // listenActions work wherever one item is drawn.
 func (r *review) listenActions() []tui.Action {
 	e := r.ear
+	part := either(e.task == overlap.Fragments, "word", "overlap")
 	apart := e.item != nil && len(e.item.Recording.Channels) > 1
 	// Each changes a setting, and then lets the annotator hear the result if it can be heard.
 	set := func(change func(by int), by int, then func() tea.Cmd) func() tea.Cmd {
@@ -89,7 +90,7 @@ func (r *review) listenActions() []tui.Action {
 	quietly := func() tea.Cmd { return nil }
 	zoom := func(by int) { e.zoom = tui.Nudge(zooms, e.zoom, by) }
 	return []tui.Action{
-		tui.Bind("o", "o", "only the overlap", e.playOverlap).Hinted(either(apart, "", "overlap only")),
+		tui.Bind("o", "o", "only the "+part, e.playOverlap).Hinted(either(apart || e.task == overlap.Windows, "", part+" only")),
 		tui.Bind("x", "x", "stop the sound", func() tea.Cmd { e.stop(); return nil }),
 		tui.Bind(",", ", .", "a second back, on", func() tea.Cmd { return e.seek(-seekStep) }),
 		tui.Bind(".", "", "", func() tea.Cmd { return e.seek(seekStep) }),

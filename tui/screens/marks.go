@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"overtalk/overlap"
 	"overtalk/store/project"
 	"overtalk/tui"
 )
@@ -70,7 +71,7 @@ func (a *app) marks(item *project.Item) string {
 		parts = append(parts, "labelled "+label.Name+", which the scheme no longer has")
 	}
 	if !item.ByRule && !a.queue.Adjudicating() {
-		parts = append(parts, a.theme.Muted.Render("outside the rule"))
+		parts = append(parts, a.theme.Muted.Render(either(a.project.Task == overlap.Windows, "from an earlier sample", "outside the rule")))
 	}
 	if item.Span != item.Utterance().Span {
 		parts = append(parts, a.theme.Muted.Render("nudged"))

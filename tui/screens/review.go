@@ -81,6 +81,9 @@ func (r *review) projectActions() []tui.Action {
 	} else if r.item() == nil || r.queue.Pass() == nil {
 		export.Hint = "export"
 	}
+	if r.project.Task != overlap.Overlaps {
+		transcript.Help = ""
+	}
 	return append(undo, export, tui.Bind("L", "L", "list of items", r.openList), transcript,
 		tui.Bind("s", "s", "statistics", r.openStats), tui.Bind("R", "R", "reliability", r.openReliability), settings,
 		tui.Bind("O", "O", "orphans", r.openOrphans), tui.Bind("!", "!", "notices", r.notices))

@@ -36,7 +36,7 @@ func (r *review) viewWithoutItem(width, height int) []string {
 		headline, advice := r.project.WhyEmpty()
 		body = append([]string{r.theme.Title.Render(headline), ""}, tui.Wrap(overlap.Printable(advice), inner)...)
 	}
-	header := r.header(tui.ClipLeft(overlap.Printable(r.project.Target()), width/2), "rule "+string(r.project.Settings.Rule.Name), width)
+	header := r.header(tui.ClipLeft(overlap.Printable(r.project.Target()), width/2), r.source(), width)
 	return append([]string{header}, tui.Centre(body, width, height-1)...)
 }
 

@@ -37,11 +37,11 @@ func (r *review) view(width, height int) []string {
 func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, width, height int) []string {
 	free := height - fixedRows - (len(keys) - 1)
 	plotRows := min(tallestPlot, max(leastPlot, (free+1)/2))
-	if item.Recording.Detected { // with no words to read, the sound matters more
+	if item.Recording.Detected || len(item.Recording.Talk().Utterances) == 0 { // with no words to read, the sound matters more
 		plotRows = max(plotRows, min(2*tallestPlot, free-4))
 	}
-	names := nameWidth(item.Conversation)
-	sentence := tui.Rows(tui.Wrap(describe(item), width), 2)
+	names := nameWidth(item.Recording.Talk())
+	sentence := tui.Rows(tui.Wrap(r.describe(item), width), 2)
 	sentence[1] = cmp.Or(r.marks(item), sentence[1])
 	if r.queue.Adjudicating() {
 		sentence = tui.Rows(r.ballots(item, width), 2)
@@ -52,14 +52,14 @@ func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, 
 	return slices.Concat(
 		[]string{tui.Spread(r.question(), r.theme.Muted.Render(r.ear.unusual()), width)},
 		r.timeline(item, clip, names, width, plotRows), []string{""},
-		r.transcript(item, names, width, free-plotRows), []string{""},
+		r.words(item, names, width, free-plotRows), []string{""},
 		sentence, keys)
 }
 
 // question names the scheme and the pass, where there is more than one that it could be.
 func (r *review) question() string {
 	var parts []string
-	if len(r.project.Settings.Schemes) > 1 {
+	if len(r.project.Schemes) > 1 {
 		parts = append(parts, r.theme.Accent.Render("scheme ")+r.project.Scheme.Name)
 	}
 	if pass := r.queue.Pass(); pass != nil {
@@ -77,7 +77,7 @@ func nameWidth(c *overlap.Conversation) int {
 }
 
 func (r *review) itemHeader(item *project.Item, width int) string {
-	detail := fmt.Sprintf("rule %s · %s of %s", r.project.Settings.Rule.Name, overlap.Number(r.queue.Cursor+1), overlap.Number(len(r.queue.Items)))
+	detail := fmt.Sprintf("%s · %s of %s", r.source(), overlap.Number(r.queue.Cursor+1), overlap.Number(len(r.queue.Items)))
 	clock := r.theme.Muted.Render(" · ") + overlap.Clock(item.Utterance().Start)
 	const title, state = len("overtalk . "), len("   . saved  ")
 	name := shortName(item.Recording.Name, width-title-tui.Width(clock+detail)-state)
@@ -127,8 +127,7 @@ func roughly(d time.Duration) string {
 	return fmt.Sprintf("%.1f h", d.Hours())
 }
 
-// describe says in words what the lanes show.
-func describe(item *project.Item) string {
+func describeOverlap(item *project.Item) string {
 	u, held := item.Utterance(), item.Held()
 	if item.Holder == overlap.NoHolder {
 		return "By the transcript's times, nobody else is talking when " + u.Speaker + " starts."

@@ -17,7 +17,7 @@ import (
 // askScheme makes a scheme from its name and its labels' names. All else can be edited afterwards.
 func (a *app) askScheme() tea.Cmd {
 	return a.ask("Scheme", "", "A short name for the question, such as: stance", func(name string) (tea.Cmd, error) {
-		scheme := overlap.Scheme{ID: store.NewID(), Name: strings.TrimSpace(name)}
+		scheme := overlap.Scheme{ID: store.NewID(), Name: strings.TrimSpace(name), Task: a.project.Scheme.Task}
 		if _, err := a.project.Amending(project.SetScheme(withLabel(scheme, "trial"))); err != nil {
 			return nil, err
 		}

@@ -49,6 +49,9 @@ func (s *settings) count() tea.Cmd {
 }
 
 func (s *settings) ruleFields() []tui.Field {
+	if s.project.Task != overlap.Overlaps {
+		return nil
+	}
 	rule := s.project.Settings.Rule
 	var counts []string
 	for _, name := range overlap.RuleNames {
@@ -75,7 +78,7 @@ func (s *settings) ruleFields() []tui.Field {
 }
 
 func (s *settings) labelFields() []tui.Field {
-	scheme, schemes := s.project.Scheme, s.project.Settings.Schemes
+	scheme, schemes := s.project.Scheme, s.project.Schemes
 	return []tui.Field{
 		{Name: "Labels"},
 		{Name: "Scheme", Value: scheme.Name, About: "The question being asked. Each scheme keeps its own labels.", Step: func(by int) tea.Cmd {

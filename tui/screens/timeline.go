@@ -28,7 +28,7 @@ func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, h
 	const leastSound, ruler = 2, 1
 	t, sides := &r.theme, r.ear.current.sides
 	axis := plot.Axis{Span: r.ear.inView(item), Columns: width - names}
-	both := clip.Intersect(item.Held().Span)
+	both, name := r.focusOf(item, clip)
 	most := height - leastSound - ruler
 	apart := len(sides) > 1 && r.ear.item == item
 	if apart {
@@ -39,7 +39,7 @@ func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, h
 	var rows []plot.Row
 	lines := make([]string, height)
 	for _, speaker := range speakers {
-		style := t.Speaker(speaker, item.Conversation.Speakers)
+		style := t.Speaker(speaker, item.Recording.Talk().Speakers)
 		lines[len(rows)] = style.Render(tui.Clip(speaker, names-1))
 		rows = append(rows, r.lane(item, clip, speaker, axis))
 		if channel, known := sides[speaker]; apart && known {
@@ -58,7 +58,7 @@ func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, h
 	for len(rows) < height-ruler {
 		rows = append(rows, axis.NewRow())
 	}
-	rows = append(rows, axis.Ruler(item.Utterance().Start, both, &t.Muted, &t.Accent))
+	rows = append(rows, axis.Ruler(item.Utterance().Start, both, name, &t.Muted, &t.Accent))
 	if r.ear.state.Playing && r.ear.item == item {
 		axis.Playhead(rows, r.ear.state.Position, &t.Strong)
 	}
@@ -70,14 +70,14 @@ func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, h
 
 // laneSpeakers keeps the recording's order. Where lanes are short, they go to those who matter.
 func laneSpeakers(item *project.Item, window overlap.Span, most int) []string {
-	all := item.Conversation.Speakers
+	all := item.Recording.Talk().Speakers
 	if len(all) <= most {
 		return all
 	}
-	wanted := []string{item.Utterance().Speaker}
-	candidates := append([]overlap.Utterance{item.Held()}, item.Conversation.During(window)...)
+	var wanted []string
+	candidates := append([]overlap.Utterance{*item.Utterance(), item.Held()}, item.Recording.Talk().During(window)...)
 	for _, u := range candidates {
-		if len(wanted) < most && u.Speaker != "" && !slices.Contains(wanted, u.Speaker) {
+		if len(wanted) < most && slices.Contains(all, u.Speaker) && !slices.Contains(wanted, u.Speaker) {
 			wanted = append(wanted, u.Speaker)
 		}
 	}
@@ -85,8 +85,8 @@ func laneSpeakers(item *project.Item, window overlap.Span, most int) []string {
 }
 
 func (r *review) lane(item *project.Item, clip overlap.Span, speaker string, axis plot.Axis) plot.Row {
-	row, style := axis.NewRow(), r.theme.Speaker(speaker, item.Conversation.Speakers)
-	for _, u := range item.Conversation.During(axis.Span) {
+	row, style := axis.NewRow(), r.theme.Speaker(speaker, item.Recording.Talk().Speakers)
+	for _, u := range item.Recording.Talk().During(axis.Span) {
 		if u.Speaker == speaker && u.Span != item.Utterance().Span {
 			axis.Stroke(row, u.Span, &style)
 		}

@@ -63,7 +63,7 @@ func (r *review) holderLines(item *project.Item, names, width, rows int) []strin
 	}
 	lines := tui.Wrap(text, width-names-6)
 	lines = excerptLines(lines, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, onsetMark) }), rows)
-	marker := r.theme.Speaker(item.Utterance().Speaker, item.Conversation.Speakers).Bold(true)
+	marker := r.theme.Speaker(item.Utterance().Speaker, item.Recording.Talk().Speakers).Bold(true)
 	return r.said(item, held, "▸ ", lines, names, func(line ...string) string {
 		return strings.Replace(line[0], mark, marker.Render(mark), 1)
 	})
@@ -86,7 +86,7 @@ func excerptLines(lines []string, round, keep int) []string {
 }
 
 func (r *review) said(item *project.Item, u overlap.Utterance, pointer string, text []string, names int, style func(...string) string) []string {
-	lead := r.theme.Speaker(u.Speaker, item.Conversation.Speakers).Render(pointer + tui.Fit(u.Speaker, names-1) + " ")
+	lead := r.theme.Speaker(u.Speaker, item.Recording.Talk().Speakers).Render(pointer + tui.Fit(u.Speaker, names-1) + " ")
 	lines := make([]string, len(text))
 	for i, line := range text {
 		lines[i], lead = lead+style(line), tui.Spaces(names+2)
@@ -96,6 +96,9 @@ func (r *review) said(item *project.Item, u overlap.Utterance, pointer string, t
 
 // wording stands in for the text where a transcript has only times.
 func wording(u overlap.Utterance) string {
+	if u.Speaker == overlap.Everyone && u.Text == "" {
+		return "(" + tui.Seconds(u.Duration()) + ")"
+	}
 	if u.Text == "" {
 		return "(" + overlap.Clock(u.Start) + ", speaks for " + tui.Seconds(u.Duration()) + ")"
 	}

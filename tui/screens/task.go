@@ -1,0 +1,74 @@
+package screens
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"overtalk/overlap"
+	"overtalk/store/project"
+	"overtalk/tui"
+)
+
+// What the review screen says differently for each task is here. The rest is the same for all.
+
+// source names where the items come from.
+func (a *app) source() string {
+	if a.project.Task == overlap.Overlaps {
+		return "rule " + string(a.project.Settings.Rule.Name)
+	}
+	return string(a.project.Task)
+}
+
+// focusOf is the stretch of a clip that the question is about, and what the ruler calls it.
+func (a *app) focusOf(item *project.Item, clip overlap.Span) (overlap.Span, string) {
+	switch a.project.Task {
+	case overlap.Windows:
+		return clip, "window"
+	case overlap.Fragments:
+		return clip, "word"
+	}
+	return clip.Intersect(item.Held().Span), "overlap"
+}
+
+// describe says in words what the lanes show.
+func (a *app) describe(item *project.Item) string {
+	u := item.Utterance()
+	switch a.project.Task {
+	case overlap.Windows:
+		return fmt.Sprintf("The window from %s to %s.", overlap.Clock(u.Start), overlap.Clock(u.End))
+	case overlap.Fragments:
+		return fmt.Sprintf("%s says “%s” in %d ms.", u.Speaker, u.Text, u.Duration().Milliseconds()) +
+			either(overlap.CutOff(u.Text), " The transcript marks it as cut off.", "")
+	}
+	return describeOverlap(item)
+}
+
+// words shows what is said in and round an item.
+func (r *review) words(item *project.Item, names, width, height int) []string {
+	if r.project.Task == overlap.Overlaps {
+		return r.transcript(item, names, width, height)
+	}
+	var lines []string
+	own := 0
+	for _, u := range item.Recording.Talk().During(r.ear.window(item)) {
+		text, pointer, style := tui.Wrap(wording(u), width-names-6), "  ", r.theme.Muted.Render
+		if at := slices.IndexFunc(u.Words, func(w overlap.Word) bool { return w.Span == item.Utterance().Span }); at >= 0 && u.Speaker == item.Utterance().Speaker {
+			own, pointer, style = len(lines), "▸ ", r.theme.Plain.Render
+			text = r.wordInContext(u, at, width-names-6, height)
+		}
+		lines = append(lines, r.said(item, u, pointer, text, names, style)...)
+	}
+	return tui.Rows(lines[max(0, min(own-1, len(lines)-height)):], height)
+}
+
+func (r *review) wordInContext(u overlap.Utterance, at, width, height int) []string {
+	const opening = "⟦"
+	texts := make([]string, len(u.Words))
+	for i, word := range u.Words {
+		texts[i] = word.Text
+	}
+	texts[at] = r.theme.Title.Render(opening + texts[at] + "⟧")
+	lines := tui.Wrap(strings.Join(texts, " "), width)
+	return excerptLines(lines, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, opening) }), max(1, min(3, height-1)))
+}
