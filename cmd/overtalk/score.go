@@ -9,14 +9,15 @@ import (
 
 	"overtalk/overlap/transcript"
 	"overtalk/store/compare"
+	"overtalk/store/project"
 	"overtalk/tui"
 	"overtalk/tui/report"
 )
 
 type scoreFlags struct {
-	options compare.Options
-	uem     string
-	asJSON  bool
+	options         compare.Options
+	uem, store      string
+	sampled, asJSON bool
 }
 
 func scoreCommand() *cobra.Command {
@@ -35,8 +36,11 @@ func scoreCommand() *cobra.Command {
 	flags.BoolVar(&f.options.ByName, "by-name", false, "match speakers by their names, not optimally")
 	flags.Var((*collar)(&f.options.Collar), "collar", "leave this `time` unscored round each boundary of the reference, half on each side")
 	flags.StringVar(&f.uem, "uem", "", "score only the regions in this UEM `file`")
+	flags.BoolVar(&f.sampled, "sampled", false, "score only the windows of the reference's latest sample")
+	flags.StringVar(&f.store, "store", "", "the `folder` that holds that sample (default: the nearest overtalk/)")
 	flags.StringSliceVar(&f.options.Tiers, "tiers", nil, "the `names` of the ELAN or Praat tiers that are speech")
 	flags.BoolVar(&f.asJSON, "json", false, "write one JSON object")
+	command.MarkFlagsMutuallyExclusive("uem", "sampled")
 	return command
 }
 
@@ -44,6 +48,8 @@ func (f *scoreFlags) run(command *cobra.Command, args []string) (err error) {
 	f.options.Reference, f.options.Hypothesis = args[0], args[1]
 	if command.Flags().Changed("uem") {
 		f.options.Regions, err = compare.ReadUEM(f.uem)
+	} else if f.sampled {
+		f.options.Regions, err = project.SampledRegions(command.Context(), args[0], f.store)
 	}
 	if err != nil {
 		return err

@@ -90,6 +90,18 @@ func TestScoreMatchesRecordingsAndReportsTheRest(t *testing.T) {
 	equal(t, "ambiguous", u.score("ref", "hyp").ReferenceOnly, []string{"lost", "one"})
 }
 
+func TestScoreInSampledWindows(t *testing.T) {
+	u := newUser(t)
+	write(t, u.path("ref/day.rttm"), scoredTurns("day", "ann 0 300", "bob 300 300"))
+	write(t, u.path("day.rttm"), scoredTurns("day", "x 0 300", "y 300 300", "z 0 600"))
+	mentions(t, u.exits(1, "score", "ref", "day.rttm", "--sampled").stderr, "overtalk sample")
+	u.run("sample", "ref", "--length", "30s", "--budget", "2m")
+	for _, reference := range []string{"ref", "ref/day.rttm"} {
+		equal(t, reference, u.score(reference, "day.rttm", "--sampled").Errors, scoreErrors{120, 0, 120, 0, 1})
+	}
+	u.exits(2, "score", "ref", "day.rttm", "--sampled", "--uem", "any.uem")
+}
+
 func TestScoreRefusesWhatItCannotRead(t *testing.T) {
 	u := newUser(t)
 	write(t, u.path("ref/a.rttm"), scoredTurns("a", "ann 0 4"))
