@@ -4,7 +4,7 @@ package learn
 
 // Row is one example.
 type Row struct {
-	Dense []float64 // finite, and on a common scale
+	Dense []float64 // finite, and on a common scale, except for a Tree
 	Ones  []int32   // which of the table's sparse columns are 1, counted from 0; the rest are 0
 }
 

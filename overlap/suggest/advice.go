@@ -19,7 +19,8 @@ type Suggestion struct {
 // Advice has a suggestion for every item. Any goroutine may read it.
 type Advice struct {
 	suggestions []Suggestion
-	judges      []*judge // for each item
+	judges      []*judge    // for each item
+	chances     [][]float64 // for each item, in the order of its judge's classes
 }
 
 // Advise learns from the labels. Each labelled item is judged by a model that did not see it.
@@ -71,10 +72,11 @@ func (f *Features) has(group string) bool {
 }
 
 func newAdvice(judges []*judge, given []int) *Advice {
-	a := &Advice{judges: judges, suggestions: make([]Suggestion, len(judges))}
+	a := &Advice{judges: judges, suggestions: make([]Suggestion, len(judges)), chances: make([][]float64, len(judges))}
 	inBatches(len(judges), func(from, to int) {
 		for i := from; i < to; i++ {
 			p := judges[i].predict(judges[i].row(i))
+			a.chances[i] = p
 			best, second := likeliest(p)
 			a.suggestions[i] = Suggestion{Label: judges[i].saved.Classes[best], Probability: p[best], Uncertainty: 1 - p[best] + p[second]}
 			if i < len(given) && given[i] != Unlabelled {
@@ -89,6 +91,14 @@ func likeliest(probabilities []float64) (best, second int) {
 	best, rest := floats.MaxIdx(probabilities), slices.Clone(probabilities)
 	rest[best] = -1
 	return best, floats.MaxIdx(rest)
+}
+
+// Chance is the probability that an item has a class. It is 0 for a class that the model does not know.
+func (a *Advice) Chance(i int, class string) float64 {
+	if at := placeOf(class, a.judges[i].saved.Classes); at != Unlabelled {
+		return a.chances[i][at]
+	}
+	return 0
 }
 
 // Of is the suggestion for an item.

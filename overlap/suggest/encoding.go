@@ -22,6 +22,7 @@ const (
 type encoding struct {
 	Inputs []input  `json:"inputs"`
 	Terms  []string `json:"terms"`
+	Raw    bool     `json:"raw,omitzero"` // values are not scaled, and missing ones stay missing
 }
 
 // input is a feature with its scaling.
@@ -128,12 +129,17 @@ func (e encoding) over(f *Features) (encoder, error) {
 	return bound, nil
 }
 
-// row gives a missing value the mean.
+// row gives a missing value the mean, unless the encoding is raw.
 func (e encoder) row(item int) learn.Row {
 	values, terms := e.features.Row(item), e.features.termsOf[item]
 	row := learn.Row{Dense: make([]float64, len(e.Inputs)), Ones: make([]int32, 0, len(terms))}
 	for j, column := range e.columns {
-		if in, value := &e.Inputs[j], values[column]; known(value) {
+		switch in, value := &e.Inputs[j], values[column]; {
+		case e.Raw && known(value):
+			row.Dense[j] = value
+		case e.Raw:
+			row.Dense[j] = math.NaN()
+		case known(value):
 			row.Dense[j] = in.Weight * max(-farthest, min(farthest, (value-in.Mean)/in.Spread))
 		}
 	}

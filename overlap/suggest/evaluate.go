@@ -15,8 +15,9 @@ import (
 type Evaluation struct {
 	Method    string // how items were set aside, as a clause
 	All       learn.Report
-	Kept      *learn.Report // among kept items and kept classes; nil unless one class in use is left out and two are not
-	Important []Importance  // to a model of all the labels, the weightiest first
+	Kept      *learn.Report   // among kept items and kept classes; nil unless one class in use is left out and two are not
+	Important []Importance    // to a model of all the labels, the weightiest first; a tree has Usage instead
+	Tree      *TreeEvaluation // nil for other models
 }
 
 // Evaluate fits a model for each fold. Progress, if not nil, gets one call at a time.
@@ -26,12 +27,15 @@ func Evaluate(ctx context.Context, f *Features, labels Labels, opts Options, pro
 		return Evaluation{}, err
 	}
 	folds, method := split(f, labels, opts)
-	if slices.ContainsFunc(folds, func(f fold) bool { return len(f.train) > mostExamples }) {
+	if opts.Model == TreeModel {
+		method += ", with the training part balanced by downsampling"
+	} else if slices.ContainsFunc(folds, func(f fold) bool { return len(f.train) > mostExamples }) {
 		method += ", with training capped at " + overlap.Count(mostExamples, "item")
 	}
 	folds = append(folds, fold{train: labels.labelled()})
 	evaluation, answers := Evaluation{Method: method}, make([][]float64, len(f.items))
 	var mu sync.Mutex
+	var whole judge
 	done := 0
 	err = inParallel(ctx, len(folds), func(ctx context.Context, n int) error {
 		j, err := fit(ctx, f, labels, folds[n].train, opts)
@@ -39,10 +43,10 @@ func Evaluate(ctx context.Context, f *Features, labels Labels, opts Options, pro
 			return err
 		}
 		for _, i := range folds[n].test {
-			answers[i] = j.predict(j.row(i))
+			answers[i] = j.answer(i)
 		}
 		if n == len(folds)-1 {
-			evaluation.Important = j.important(folds[n].train)
+			whole = j
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -54,9 +58,13 @@ func Evaluate(ctx context.Context, f *Features, labels Labels, opts Options, pro
 	if err != nil {
 		return Evaluation{}, err
 	}
-	classes := indices(len(labels.Classes))
-	evaluation.All = score(labels, answers, classes)
-	if kept := slices.DeleteFunc(classes, func(class int) bool { return labels.LeftOut[class] }); len(kept) >= 2 && len(kept) < len(labels.Classes) {
+	if opts.Model == TreeModel {
+		evaluation.Tree = whole.evaluateTree(labels, answers, opts.Seed)
+	} else {
+		evaluation.Important = whole.important(labels.labelled())
+	}
+	evaluation.All = score(labels, answers, indices(len(labels.Classes)))
+	if kept := labels.kept(); len(kept) < len(labels.Classes) {
 		evaluation.Kept = new(score(labels, answers, kept))
 	}
 	return evaluation, nil

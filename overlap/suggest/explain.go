@@ -59,26 +59,35 @@ func (j *judge) logOdds(row learn.Row) []float64 {
 }
 
 // Reasons gives up to three short phrases for what most favours an item's suggestion over the next best.
+// For a tree they are the first answers on the item's path.
 func (a *Advice) Reasons(i int) []string {
 	const most = 3
 	j := a.judges[i]
-	row := j.row(i)
-	best, second := likeliest(j.predict(row))
-	favour := func(e effect) float64 { return e.shift[best] - e.shift[second] }
-	effects := slices.DeleteFunc(j.effects(row), func(e effect) bool { return favour(e) <= 0 })
-	slices.SortStableFunc(effects, func(a, b effect) int { return cmp.Compare(favour(b), favour(a)) })
-	s := newScene(j.features.items[i], nil)
+	phrases := j.effectPhrases
+	if j.saved.Tree != nil {
+		phrases = j.pathPhrases
+	}
 	var reasons, subjects []string
-	for _, e := range effects {
-		reason := j.phrase(e, s)
+	for _, reason := range phrases(j.row(i), newScene(j.features.items[i], nil)) {
 		if reason != "" && len(reasons) < most && !slices.Contains(subjects, subject(reason)) {
-			reasons, subjects = append(reasons, clipped(reason)), append(subjects, subject(reason))
+			reasons, subjects = append(reasons, clipped(reason, longestReason)), append(subjects, subject(reason))
 		}
 	}
 	if reasons == nil {
 		return []string{"a common label here"}
 	}
 	return reasons
+}
+
+func (j *judge) effectPhrases(row learn.Row, s *scene) (phrases []string) {
+	best, second := likeliest(j.predict(row))
+	favour := func(e effect) float64 { return e.shift[best] - e.shift[second] }
+	effects := slices.DeleteFunc(j.effects(row), func(e effect) bool { return favour(e) <= 0 })
+	slices.SortStableFunc(effects, func(a, b effect) int { return cmp.Compare(favour(b), favour(a)) })
+	for _, e := range effects {
+		phrases = append(phrases, j.phrase(e, s))
+	}
+	return phrases
 }
 
 // subject is the same for two reasons that quote one word or give one time.
@@ -89,11 +98,13 @@ func (j *judge) phrase(e effect, s *scene) string {
 		return e.name
 	}
 	c := j.features.columns[j.columns[e.from]]
-	words := c.high
+	words, level := c.high, "high"
 	if e.low {
-		words = c.low
+		words, level = c.low, "low"
 	}
 	switch {
+	case c.group == Voice:
+		return plainly(c.name, level)
 	case c.measure == nil:
 		return "how it sounds"
 	case words == nil:
@@ -102,8 +113,15 @@ func (j *judge) phrase(e effect, s *scene) string {
 	return words(s)
 }
 
-func clipped(reason string) string {
-	const longest = 27
+const longestReason = 27
+
+// plainly shortens a feature's name rather than what is said of it.
+func plainly(name, state string) string {
+	state = " is " + state
+	return clipped(strings.ReplaceAll(name, "_", " "), longestReason-len(state)) + state
+}
+
+func clipped(reason string, longest int) string {
 	if runes := []rune(reason); len(runes) > longest {
 		return string(runes[:longest-1]) + "…"
 	}

@@ -19,6 +19,9 @@ const (
 	Text   = "text"
 )
 
+// Voice is a Measured group whose features have names that a reader knows, so reasons give them.
+const Voice = "voice"
+
 // Measured is a group of features made elsewhere, with a row for each item.
 // A nil row or a NaN is missing.
 type Measured struct {

@@ -19,6 +19,9 @@ type fold struct{ train, test []int }
 
 // split chooses the folds of an evaluation, and describes them.
 func split(f *Features, labels Labels, opts Options) (folds []fold, method string) {
+	if opts.Split == byItem && opts.Model == TreeModel {
+		return dealt(labels, opts.Seed)[:1], "testing on a random 20% of each label's items, after training on 80%"
+	}
 	if opts.Split == byItem {
 		return randomSplit(labels, opts.Seed), "testing on a random 15% of the items, after training on 70%"
 	}

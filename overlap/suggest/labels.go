@@ -38,10 +38,7 @@ func (e TooFewError) Error() string {
 
 // inUse drops the classes that no item has, or says why nothing can be learned.
 func (l Labels) inUse() (Labels, error) {
-	counts := make([]int, len(l.Classes))
-	for _, i := range l.labelled() {
-		counts[l.Of[i]]++
-	}
+	counts := l.counts(l.labelled())
 	if err := l.checkEnough(counts); err != nil {
 		return Labels{}, err
 	}
@@ -78,9 +75,30 @@ func (l Labels) checkEnough(counts []int) error {
 func (l Labels) among(classes []string) []int {
 	of := slices.Clone(l.Of)
 	for _, i := range l.labelled() {
-		of[i] = slices.IndexFunc(classes, func(name string) bool { return strings.EqualFold(name, l.Classes[l.Of[i]]) })
+		of[i] = placeOf(l.Classes[l.Of[i]], classes)
 	}
 	return of
+}
+
+func placeOf(class string, classes []string) int {
+	return slices.IndexFunc(classes, func(name string) bool { return strings.EqualFold(name, class) })
+}
+
+// counts gives how many of some labelled items each class has.
+func (l Labels) counts(items []int) []int {
+	counts := make([]int, len(l.Classes))
+	for _, i := range items {
+		counts[l.Of[i]]++
+	}
+	return counts
+}
+
+// kept lists the classes that are not left out, or all of them if that leaves no choice.
+func (l Labels) kept() []int {
+	if kept := slices.DeleteFunc(indices(len(l.Classes)), func(class int) bool { return l.LeftOut[class] }); len(kept) >= 2 {
+		return kept
+	}
+	return indices(len(l.Classes))
 }
 
 func (l Labels) labelled() []int {

@@ -20,13 +20,14 @@ const mostExamples = 10_000
 // Model is what was learned from some labels. It can judge the items of any corpus.
 type Model struct{ saved savedModel }
 
-// savedModel has one of Logistic and Network.
+// savedModel has one of Logistic, Network and Tree.
 type savedModel struct {
 	Version  int             `json:"overtalk_model"`
 	Classes  []string        `json:"classes"`
 	Encoding encoding        `json:"encoding"`
 	Logistic *learn.Logistic `json:"logistic,omitzero"`
 	Network  *learn.Network  `json:"network,omitzero"`
+	Tree     *learn.Tree     `json:"tree,omitzero"`
 }
 
 // judge is a model applied to particular Features.
@@ -54,10 +55,18 @@ func prepare(labels Labels, opts Options) (Labels, error) {
 
 // fit reads nothing of any item outside train.
 func fit(ctx context.Context, f *Features, labels Labels, train []int, opts Options) (judge, error) {
-	if len(train) > mostExamples {
-		train = shuffled(slices.Clone(train), opts.Seed)[:mostExamples]
+	var learned encoding
+	var totals []int
+	if opts.Model == TreeModel {
+		learned = rawEncoding(f, train)
+		train, totals = balance(labels, train, opts.Seed)
+	} else {
+		if len(train) > mostExamples {
+			train = shuffled(slices.Clone(train), opts.Seed)[:mostExamples]
+		}
+		learned = learnEncoding(f, labels, train)
 	}
-	e, err := learnEncoding(f, labels, train).over(f)
+	e, err := learned.over(f)
 	if err != nil {
 		return judge{}, err
 	}
@@ -72,9 +81,12 @@ func fit(ctx context.Context, f *Features, labels Labels, train []int, opts Opti
 		table.Rows[at], table.Labels[at] = e.row(i), labels.Of[i]
 	}
 	saved := savedModel{Version: modelVersion, Classes: labels.Classes, Encoding: e.encoding}
-	if opts.Model == networkModel {
+	switch opts.Model {
+	case TreeModel:
+		saved.Tree, err = learn.FitTree(ctx, table, totals, opts.Seed)
+	case networkModel:
 		saved.Network, err = learn.FitNetwork(ctx, table, opts.Seed)
-	} else {
+	default:
 		saved.Logistic, err = learn.FitLogistic(ctx, table)
 	}
 	if err != nil {
@@ -85,7 +97,10 @@ func fit(ctx context.Context, f *Features, labels Labels, train []int, opts Opti
 
 func (m *Model) predict(row learn.Row) []float64 {
 	var model learn.Model = m.saved.Logistic
-	if m.saved.Network != nil {
+	switch {
+	case m.saved.Tree != nil:
+		model = m.saved.Tree
+	case m.saved.Network != nil:
 		model = m.saved.Network
 	}
 	probabilities := make([]float64, len(m.saved.Classes))
@@ -132,10 +147,12 @@ func ParseModel(data []byte) (*Model, error) {
 func (s savedModel) whole() bool {
 	inputs, terms, classes := s.Encoding.Inputs, len(s.Encoding.Terms), len(s.Classes)
 	switch {
-	case classes < 2, (s.Logistic == nil) == (s.Network == nil):
+	case classes < 2, oneIf(s.Logistic != nil)+oneIf(s.Network != nil)+oneIf(s.Tree != nil) != 1, s.Encoding.Raw != (s.Tree != nil):
 		return false
 	case slices.ContainsFunc(inputs, func(in input) bool { return in.Spread <= 0 }):
 		return false
+	case s.Tree != nil:
+		return s.Tree.Fits(len(inputs), terms, classes)
 	case s.Network != nil:
 		return s.Network.Check(len(inputs), terms, classes) == nil
 	}

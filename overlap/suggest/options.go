@@ -6,13 +6,16 @@ import (
 	"strings"
 )
 
+// TreeModel is the word-fragment paper's classifier.
+const TreeModel = "tree"
+
 const (
 	logisticModel, networkModel = "logistic", "network"
 	byRecording, byItem         = "recording", "item"
 )
 
 // Models lists the kinds of model, the default first.
-func Models() []string { return []string{logisticModel, networkModel} }
+func Models() []string { return []string{logisticModel, networkModel, TreeModel} }
 
 // Splits lists the ways to set items aside for testing, the default first.
 func Splits() []string { return []string{byRecording, byItem} }

@@ -95,6 +95,15 @@ func (s *scene) thirdVoice() float64 {
 	return 0
 }
 
+// brokeOff is missing unless the holder's words have times.
+func (s *scene) brokeOff() float64 {
+	if len(s.held.Words) == 0 {
+		return math.NaN()
+	}
+	_, ok := s.HolderBrokeOff()
+	return oneIf(ok)
+}
+
 func (s *scene) lead() time.Duration     { return s.own.Start - s.held.Start }
 func (s *scene) together() time.Duration { return s.own.Intersect(s.held.Span).Duration() }
 

@@ -115,7 +115,7 @@ func TestTimingNeedsNoWords(t *testing.T) {
 	items := append(overlap.DefaultRule().Find(c), overlap.ItemAt(c, 0))
 	f := Measure(items, bothGroups)
 	for i := range items[1:] {
-		if row := f.Row(i); slices.IndexFunc(row, func(v float64) bool { return !known(v) }) != len(timingColumns) {
+		if row := f.Row(i); slices.IndexFunc(row, func(v float64) bool { return !known(v) }) != slices.Index(f.Names(), "holder_broke_off") {
 			t.Fatalf("item %d: %v", i, row)
 		}
 	}

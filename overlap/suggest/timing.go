@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// timingColumns need no words.
+// timingColumns need no words, but for the last.
 var timingColumns = []column{
 	{name: "log_duration", low: timed("short", ownLength), high: timed("long", ownLength),
 		measure: func(s *scene) float64 { return logSeconds(s.own.Duration()) }},
@@ -40,6 +40,7 @@ var timingColumns = []column{
 	{name: "holder_floor_before", low: say("the holder had said little"), high: say("the holder had the floor"),
 		measure: func(s *scene) float64 { return s.ofHolder(s.share(s.held.Speaker, s.own.Start-nearby)) }},
 	{name: "third_voice", high: say("a third person is talking"), measure: (*scene).thirdVoice},
+	{name: "holder_broke_off", high: say("the holder stops mid-word"), measure: (*scene).brokeOff},
 }
 
 // phrase puts something about a scene into words, or gives "" if there is nothing to say.

@@ -28,6 +28,7 @@ var (
 	durationNames  = []string{"duration", "dur", "length"}
 	textNames      = []string{"sentence", "text", "transcript", "transcription", "utterance", "orthography", "words", "speech", "content", "annotation"}
 	recordingNames = []string{"recording", "recordingid", "recordingfilename", "meeting", "meetingid", "conversation", "conversationid", "sessionname", "sessionid"}
+	fragmentNames  = []string{"fragment", "trunc", "truncated"}
 
 	timeSuffix = regexp.MustCompile(`^(?:time|timestamp)?(?:in)?(?:(ms|msec|millis|milliseconds)|(s|sec|secs|seconds|ssmsec)|(?:h+)?mmss[a-z]*)?$`)
 	timedRow   = regexp.MustCompile(`\d[:.]\d+"?[\t,;| ]+"?\d+[:.]\d`)
@@ -42,6 +43,7 @@ type header struct {
 	words                          bool // each row is a single word
 	needsText                      bool // a row with no text belongs to another tier
 	kind                           int  // if not 0, the column that tells rows of words from rows of phones
+	fragment                       int  // among words, the column that marks those cut off
 	titles                         []string
 }
 
@@ -115,6 +117,7 @@ func usualColumns(titles, names []string) header {
 	h := header{
 		speaker: column(names, speakerNames), tier: column(names, tierNames), text: column(names, textNames),
 		recording: column(names, recordingNames), start: findTime(names, startNames), end: findTime(names, endNames), titles: titles,
+		fragment: column(names, fragmentNames),
 	}
 	if h.end.index == absent {
 		h.end, h.endIsDuration = findTime(names, durationNames), true

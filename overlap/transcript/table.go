@@ -103,6 +103,9 @@ func (h *header) utterance(row *rows) (u overlap.Utterance, err error) {
 	if u.Text, err = h.textOf(row); err != nil {
 		return u, err
 	}
+	if h.words {
+		u.Text = markCutOff(u.Text, row.at(h.fragment))
+	}
 	if u.Start, err = h.start.parse(row); err != nil {
 		return u, err
 	}

@@ -3,10 +3,20 @@ package transcript
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"overtalk/overlap"
 )
+
+// markCutOff writes a word as transcripts write a fragment, if its cell says that it is one.
+func markCutOff(word, cell string) string {
+	stem := strings.TrimRight(word, ".,?!-'’")
+	if stem == "" || overlap.CutOff(word) || !slices.Contains([]string{"1", "1.0", "true", "yes"}, strings.ToLower(cell)) {
+		return word
+	}
+	return stem + "-"
+}
 
 // joinWordRows turns what has been collected, a word to an utterance, into whole utterances.
 func (c *collector) joinWordRows() {
