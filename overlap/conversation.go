@@ -120,3 +120,9 @@ func (c *Conversation) WhyNoOverlaps() string {
 	}
 	return "its utterances are strictly consecutive, as in subtitles, so it cannot hold overlaps; use a transcript that times each speaker separately"
 }
+
+// TakesTurn reports whether an utterance follows another speaker's within a second.
+func (c *Conversation) TakesTurn(index int) bool {
+	u, before := c.Utterances[index], c.Utterances[max(0, index-1)]
+	return u.Speaker != before.Speaker && u.Start-before.End <= time.Second
+}

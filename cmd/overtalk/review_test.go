@@ -219,7 +219,7 @@ func TestTheExportScreenCountsThenWrites(t *testing.T) {
 	table := filepath.Join("train", "metadata.jsonl")
 	equal(t, "the screen's table and the command's", read(t, u.path("dataset", table)), read(t, u.path("command", table)))
 
-	w.Press(escape, "e", right, "-2", enter, down, left)
+	w.Press(escape, "e", right, "-2", enter, down, right, right)
 	w.WaitFor("csv")
 	w.Press(enter)
 	w.WaitFor("Exported")

@@ -13,8 +13,6 @@ const (
 	bySpeech   = "speech"
 	byTurns    = "turns"
 	byOverlaps = "overlaps"
-
-	longestTurnGap = time.Second
 )
 
 // scores rates each cell for a targeted method.
@@ -55,8 +53,8 @@ func (g grid) seconds(clock speechClock) []float64 {
 // turnStarts lists when one speaker follows another without a long gap.
 func turnStarts(talk *overlap.Conversation) []time.Duration {
 	var starts []time.Duration
-	for i, u := range talk.Utterances[1:] {
-		if before := talk.Utterances[i]; u.Speaker != before.Speaker && u.Start-before.End <= longestTurnGap {
+	for i, u := range talk.Utterances {
+		if talk.TakesTurn(i) {
 			starts = append(starts, u.Start)
 		}
 	}

@@ -10,9 +10,6 @@ import (
 	"overtalk/overlap"
 )
 
-// longestTurnGap is the longest silence across which a change of speaker is still a turn.
-const longestTurnGap = time.Second
-
 // Counts are of one side's utterances that begin in the regions.
 type Counts struct {
 	Vocalisations int `json:"vocalisations"`
@@ -33,7 +30,7 @@ func count(c *overlap.Conversation, regions spans) Counts {
 			continue
 		}
 		counts.Vocalisations++
-		if before := c.Utterances[max(0, i-1)]; before.Speaker != u.Speaker && u.Start-before.End <= longestTurnGap {
+		if c.TakesTurn(i) {
 			counts.Turns++
 		}
 		if !overlap.OnlyNoise(u.Text) {
