@@ -25,3 +25,24 @@ func JoinWords(speaker string, words []Word) []Utterance {
 	}
 	return utterances
 }
+
+// Place is where a word stands in its speaker's talk.
+type Place struct {
+	InTurn int // counted from 1
+	Next   int // the index of their next word, or -1
+}
+
+// PlacesOf takes a conversation of words. A turn ends when its speaker pauses and another speaks.
+func PlacesOf(words *Conversation) []Place {
+	places, latest := make([]Place, len(words.Utterances)), map[string]int{}
+	for i, word := range words.Utterances {
+		places[i] = Place{InTurn: 1, Next: -1}
+		if before, ok := latest[word.Speaker]; ok {
+			if places[before].Next = i; before == i-1 || word.Start-words.Utterances[before].End <= LongestPause {
+				places[i].InTurn += places[before].InTurn
+			}
+		}
+		latest[word.Speaker] = i
+	}
+	return places
+}

@@ -45,8 +45,9 @@ const (
 	Rest     Source = "rest"     // given to the items that File left out
 	Repeat   Source = "repeat"   // an undo of what a held-down key did; it cannot be redone
 
-	// These two are only ever in exports.
+	// These are only ever in exports.
 
+	Marked      Source = "transcript" // it writes the word as cut off
 	Voted       Source = "votes"
 	Adjudicated Source = "adjudicated"
 )
@@ -103,12 +104,12 @@ const (
 
 // Listening is how clips are played and drawn. Its zero value is the usual way.
 type Listening struct {
-	VolumeDB     int  `json:"volume_db,omitzero"`
-	SpeedPercent int  `json:"speed_percent,omitzero"`
-	ContextMS    int  `json:"context_ms,omitzero"`
-	Loop         bool `json:"loop,omitzero"`
-	Manual       bool `json:"manual,omitzero"` // a clip waits for its key
-	Spectrogram  bool `json:"spectrogram,omitzero"`
+	VolumeDB     int    `json:"volume_db,omitzero"`
+	SpeedPercent int    `json:"speed_percent,omitzero"`
+	ContextMS    int    `json:"context_ms,omitzero"`
+	Loop         bool   `json:"loop,omitzero"`
+	Manual       bool   `json:"manual,omitzero"`  // a clip waits for its key
+	Drawing      string `json:"drawing,omitzero"` // waveform, spectrogram or pitch; empty for the task's own
 }
 
 // Subject is the item that an event is about, as it was at the time.

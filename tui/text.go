@@ -49,7 +49,11 @@ func Spread(left, right string, width int) string {
 
 // Wrap breaks text into lines of at most a width.
 func Wrap(text string, width int) []string {
-	return strings.Split(ansi.Wrap(text, max(1, width), ""), "\n")
+	lines := strings.Split(ansi.Wrap(text, max(1, width), ""), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " ") // one is left before a word that begins with a hyphen
+	}
+	return lines
 }
 
 // Rows makes exactly n lines, cutting or adding at the bottom.

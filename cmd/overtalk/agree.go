@@ -90,7 +90,7 @@ func (f *agreeFlags) ofStore(command *cobra.Command, p *project.Project, _ []*pr
 		tell("note: " + note)
 	}
 	if f.measure.Retest = cast.Retest; f.tradeoff {
-		return f.print(cast.Table, cast.Scorer(command.Context()))
+		return f.print(cast.Table, p.Scorer(command.Context(), cast))
 	}
 	return f.print(cast.Table, nil)
 }

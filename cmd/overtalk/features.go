@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"overtalk/overlap"
+	"overtalk/store"
 	"overtalk/store/dataset"
 	"overtalk/store/project"
 )
@@ -24,13 +26,13 @@ type studyFlags struct {
 	asJSON   bool
 }
 
-func (f *studyFlags) register(command *cobra.Command, groups ...string) {
+func (f *studyFlags) register(command *cobra.Command, usual string) {
 	flags := command.Flags()
-	flags.StringSliceVar(&f.measures.Groups, "features", groups, "the `groups` to use, of timing, text, sound and embeddings")
+	flags.StringSliceVar(&f.measures.Groups, "features", nil, "the `groups` to use: timing, text, sound, voice, embeddings (default for overlaps: "+usual+")")
 	flags.StringVar(&f.measures.Encoder, "encoder", "", "add embeddings from this HuBERT or wav2vec 2.0 `model.onnx`")
 	flags.StringVar(&f.measures.Embeddings, "embeddings", "", "add embeddings from this `file`, computed elsewhere")
 	flags.BoolVar(&f.asJSON, "json", false, "write JSON")
-	complete(command, "features", project.Timing, project.Text, project.Sound, project.Embeddings)
+	complete(command, "features", project.Timing, project.Text, project.Sound, project.Voice, project.Embeddings)
 	f.registerWhose(command)
 	f.registerOnly(command)
 	f.projectFlags.register(command)
@@ -40,9 +42,9 @@ func (f *studyFlags) study(command *cobra.Command, p *project.Project, items []*
 	if err := explainEmpty(p); err != nil {
 		return nil, err
 	}
-	study := project.NewStudy(items)
+	study := p.NewStudy(items)
 	progress, wipe := showProgress("Listening")
-	err := study.Measure(command.Context(), p, f.measures, progress)
+	err := study.Measure(command.Context(), f.measures, progress)
 	if wipe(); err == nil {
 		for _, note := range study.Notes {
 			tell("note: " + note)
@@ -60,6 +62,9 @@ func featuresCommand() *cobra.Command {
 		Example: "  overtalk features meetings/ > features.csv\n  overtalk features meetings/ --features timing --json",
 		Args:    takes("DIR"),
 		RunE: flags.with(func(command *cobra.Command, p *project.Project, items []*project.Item) error {
+			if flags.measures.Groups == nil && p.Task == overlap.Overlaps {
+				flags.measures.Groups = []string{project.Timing, project.Text, project.Sound}
+			}
 			study, err := flags.study(command, p, items)
 			if err != nil {
 				return err
@@ -70,24 +75,25 @@ func featuresCommand() *cobra.Command {
 			return printFeatureTable(p, study)
 		}),
 	}
-	flags.register(command, project.Timing, project.Text, project.Sound)
+	flags.register(command, "timing,text,sound")
 	return command
 }
 
 // namedRow is the least that names an item to another program.
 type namedRow struct {
-	Recording string `json:"recording"`
-	Speaker   string `json:"speaker"`
-	StartMS   int64  `json:"start_ms"`
-	EndMS     int64  `json:"end_ms"`
-	Text      string `json:"text"`
-	Label     string `json:"label,omitzero"`
+	Recording string       `json:"recording"`
+	Speaker   string       `json:"speaker"`
+	StartMS   int64        `json:"start_ms"`
+	EndMS     int64        `json:"end_ms"`
+	Text      string       `json:"text"`
+	Label     string       `json:"label,omitzero"`
+	Source    store.Source `json:"source,omitzero"`
 }
 
 func nameRow(p *project.Project, item *project.Item) namedRow {
-	label, _ := p.Label(item)
+	label, source, _ := p.Known(item)
 	u := item.Utterance()
-	return namedRow{item.Recording.Name, u.Speaker, u.Start.Milliseconds(), u.End.Milliseconds(), u.Text, label.Name}
+	return namedRow{item.Recording.Name, u.Speaker, u.Start.Milliseconds(), u.End.Milliseconds(), u.Text, label.Name, source}
 }
 
 // featureRow has a key for each feature, in order, after those of its item.
@@ -115,11 +121,11 @@ func printFeatureJSON(p *project.Project, study *project.Study) error {
 
 func printFeatureTable(p *project.Project, study *project.Study) error {
 	table := csv.NewWriter(bufio.NewWriterSize(os.Stdout, 1<<16))
-	err := table.Write(append([]string{"recording", "speaker", "start_ms", "end_ms", "text", "label"}, study.Features.Names()...))
+	err := table.Write(append([]string{"recording", "speaker", "start_ms", "end_ms", "text", "label", "source"}, study.Features.Names()...))
 	for i := 0; i < len(study.Items) && err == nil; i++ {
 		row := nameRow(p, study.Items[i])
 		cells := []string{dataset.Inert(row.Recording), dataset.Inert(row.Speaker), strconv.FormatInt(row.StartMS, 10), strconv.FormatInt(row.EndMS, 10),
-			dataset.Inert(row.Text), dataset.Inert(row.Label)}
+			dataset.Inert(row.Text), dataset.Inert(row.Label), string(row.Source)}
 		for _, value := range study.Features.Row(i) {
 			cells = append(cells, formatFeature(value))
 		}

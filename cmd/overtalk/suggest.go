@@ -42,6 +42,7 @@ func suggestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			flags.model.Model = cmp.Or(flags.model.Model, p.UsualModel())
 			opinion := p.Advise(command.Context(), study, model, flags.model)
 			if opinion.Err != nil {
 				return opinion.Err

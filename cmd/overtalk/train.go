@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -19,11 +20,11 @@ type modelFlags struct {
 }
 
 func (f *modelFlags) register(command *cobra.Command) {
-	command.Flags().StringVar(&f.model.Model, "classifier", suggest.Models()[0], "the `kind` of model: "+strings.Join(suggest.Models(), ", "))
+	command.Flags().StringVar(&f.model.Model, "classifier", "", "the `kind` of model: "+strings.Join(suggest.Models(), ", ")+" (default: logistic; for fragments, tree)")
 	command.Flags().Uint64Var(&f.model.Seed, "seed", 1, "the `number` that fixes all that is random")
 	command.PreRunE = func(*cobra.Command, []string) error { return f.model.Validate() }
 	complete(command, "classifier", suggest.Models()...)
-	f.studyFlags.register(command, project.UsualMeasures().Groups...)
+	f.studyFlags.register(command, "timing,text")
 }
 
 func trainCommand() *cobra.Command {
@@ -36,7 +37,12 @@ func trainCommand() *cobra.Command {
 		Example: "  overtalk train meetings/\n  overtalk train meetings/ --features timing --save model.json",
 		Args:    takes("DIR"),
 		RunE: flags.with(func(command *cobra.Command, p *project.Project, items []*project.Item) error {
-			study, err := flags.study(command, p, p.Labelled(items))
+			items, note := p.Trainable(items)
+			if note != "" && len(items) > 0 {
+				tell("note: " + note)
+			}
+			flags.model.Model = cmp.Or(flags.model.Model, p.UsualModel())
+			study, err := flags.study(command, p, items)
 			if err != nil {
 				return err
 			}

@@ -11,6 +11,7 @@ import (
 
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
 
 // Vote is one label read from a file, not yet matched to an item.
@@ -31,8 +32,8 @@ type Vote struct {
 
 // voteRow is a row of any table, as written.
 type voteRow struct {
-	recording, group, speaker, startMS, endMS, startTime, text, label, annotator string
-	answers                                                                      []*Answer
+	recording, group, speaker, startMS, endMS, startTime, text, label, annotator, source string
+	answers                                                                              []*Answer
 }
 
 var columnPunctuation = strings.NewReplacer("_", "", "-", "", " ", "", "(", "", ")", "")
@@ -60,6 +61,8 @@ func (r *voteRow) field(column string) *string {
 		return &r.text
 	case "label", "classification":
 		return &r.label
+	case "source":
+		return &r.source
 	case "annotator":
 		return &r.annotator
 	}
@@ -87,7 +90,7 @@ func blank(text string) bool { return strings.TrimSpace(text) == "" }
 // so if it repeats none, it has been edited, and is a vote too.
 func (r *voteRow) votes(where string) ([]Vote, error) {
 	plain, err := r.vote(where)
-	if err != nil {
+	if err != nil || r.source == string(store.Marked) { // a transcript's mark is nobody's label
 		return nil, err
 	}
 	var votes []Vote

@@ -46,18 +46,21 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 	}
 	stored, split := indexSplits(onDisk.Splits), ""
 	for _, item := range items {
-		label, ok := p.Label(item)
+		label, source, ok := p.Known(item)
 		if !ok {
 			continue
 		}
-		r := item.Recording
+		r, annotator := item.Recording, p.Annotator
+		if source == store.Marked {
+			annotator = ""
+		}
 		if x.revisions[r.Name] == nil {
 			x.revisions[r.Name] = r.revisions()
 			split = stored.of(r.Name, x.revisions[r.Name])
 		}
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
 			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Sides: r.Recording.Sides, Item: item.Item, Label: label,
-			Annotator: p.Annotator, Source: string(p.Source(item)), Split: split,
+			Annotator: annotator, Source: string(source), Split: split,
 			Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item), Votes: p.votesOn(item),
 		})
 	}

@@ -14,7 +14,7 @@ import (
 var FilterGuide = [][]string{
 	{"label=interruption", "has that label; label=a|b for either"},
 	{"unlabelled", "or labelled, flagged, note, unheard, assisted"},
-	{"sampled", "begins in a sampled window; or inconsistent, by a retest"},
+	{"sampled", "or inconsistent (in a retest), marked (as cut off)"},
 	{"note~unsure", "the note contains that"},
 	{"recording=2", "by its number or name; recording=1..8 is a range"},
 	{"speaker=Pink", "who comes in; holder=Blue is who was talking"},

@@ -36,7 +36,7 @@ func fieldName(word string) string {
 }
 
 func isBare(field string) bool {
-	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted", "sampled", Inconsistent}, field)
+	return slices.Contains([]string{"labelled", "unlabelled", "flagged", "note", "unheard", "assisted", "sampled", "marked", Inconsistent}, field)
 }
 
 func (c condition) labelEvent(item *Item) *entry {
@@ -80,6 +80,8 @@ func (c condition) bare() predicate {
 		return func(item *Item) bool { return secondThought(item, c.project.Scheme.ID, c.at) != "" }
 	case "sampled":
 		return c.project.isSampled
+	case "marked":
+		return func(item *Item) bool { return overlap.CutOff(item.Utterance().Text) }
 	case "unheard":
 		return func(item *Item) bool { return sourceOf(item.entries, c.project.Scheme.ID, c.at) == store.Unheard }
 	}

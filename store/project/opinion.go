@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"overtalk/overlap"
 	"overtalk/overlap/suggest"
 	"overtalk/store"
 )
@@ -12,9 +13,10 @@ import (
 const (
 	Uncertain = "uncertain" // unlabelled items, the most informative first
 	Doubt     = "doubt"     // labelled items, the likeliest to be wrong first
+	Likely    = "likely"    // the likeliest to have the scheme's first label first
 )
 
-func byModel(order string) bool { return order == Uncertain || order == Doubt }
+func byModel(order string) bool { return order == Uncertain || order == Doubt || order == Likely }
 
 // Opinion is what a model, trained on the labels at some moment, makes of every item.
 // It is only ever shown: no part of it is stored as a label.
@@ -23,9 +25,9 @@ type Opinion struct {
 
 	study  *Study
 	advice *suggest.Advice
-	scheme string
-	pass   *store.Event
-	ranked []*Item // the items of that pass, in its order
+	scheme overlap.Scheme
+	queue  *Queue // the one that was ranked, if any
+	ranked []*Item
 }
 
 // Of gives the suggestion for an item, if the model knows the item.
@@ -47,66 +49,83 @@ func (o *Opinion) Reasons(item *Item) []string {
 
 // Consulting gives the work of training a model and ranking the queue by it, for any goroutine to do,
 // one at a time. The features are measured only the first time.
-func (q *Queue) Consulting() func(context.Context) *Opinion {
+func (q *Queue) Consulting(progress func(done, total int)) func(context.Context) *Opinion {
 	p := q.project
 	if p.study == nil {
-		p.study = NewStudy(p.Items)
+		p.study = p.NewStudy(p.Items)
 	}
-	opinion, at, pool, order := &Opinion{study: p.study, scheme: p.Scheme.ID}, present, q.pool, ""
-	if q.Unranked() || q.pass != nil && q.pass.Pass.Order == Uncertain {
-		opinion.pass, order = q.pass, q.pass.Pass.Order
+	opinion, at, pool, order, model := &Opinion{study: p.study, scheme: p.Scheme}, present, q.pool, q.order(), p.UsualModel()
+	if q.Unranked() || q.Learning() {
+		opinion.queue = q
 	}
-	if order == Doubt { // so that the queue is the same after a restart
+	if q.Unranked() && order == Doubt { // so that the queue is the same after a restart
 		at = q.pass.Time
 	}
 	labels := p.labelsAt(p.study, at)
 	return func(ctx context.Context) *Opinion {
-		opinion.form(ctx, labels)
-		if opinion.pass != nil {
+		if opinion.form(ctx, labels, model, progress); opinion.queue != nil {
 			opinion.ranked = opinion.rank(pool, order)
 		}
 		return opinion
 	}
 }
 
-func (o *Opinion) form(ctx context.Context, labels suggest.Labels) {
+func (o *Opinion) form(ctx context.Context, labels suggest.Labels, model string, progress func(done, total int)) {
 	if o.study.Features == nil {
-		o.study.measure(UsualMeasures().Groups)
+		if o.Err = o.study.Measure(ctx, Measures{}, progress); o.Err != nil {
+			return
+		}
 	}
-	o.advice, o.Err = suggest.Advise(ctx, o.study.Features, labels, suggest.Options{Seed: 1})
+	o.advice, o.Err = suggest.Advise(ctx, o.study.Features, labels, suggest.Options{Model: model, Seed: 1})
 }
 
-// rank leaves unlabelled items in the order of the pool, which is random, until there are enough labels to learn from.
+// rank leaves unlabelled items in the order of the pool until there are enough labels to learn from.
 func (o *Opinion) rank(pool []*Item, order string) []*Item {
 	if o.Err != nil && order == Doubt {
 		return nil
 	}
 	ranked := slices.Clone(pool)
-	if o.Err == nil {
-		sortBy(ranked, func(item *Item) float64 {
-			suggestion := o.advice.Of(o.study.place[item])
-			if order == Doubt {
-				return -suggestion.Doubt
-			}
-			return -suggestion.Uncertainty
-		})
-	}
+	sortBy(ranked, func(item *Item) float64 {
+		at, known := o.study.place[item]
+		switch {
+		case order == Likely && o.scheme.ID == overlap.Fragment && overlap.CutOff(item.Utterance().Text):
+			return -2 // surer than any model
+		case o.Err != nil || !known:
+			return 0
+		case order == Likely:
+			return -o.advice.Chance(at, o.scheme.Offered()[0].Name)
+		case order == Doubt:
+			return -o.advice.Of(at).Doubt
+		}
+		return -o.advice.Of(at).Uncertainty
+	})
 	return ranked
 }
 
+// order is the pass's. Without one, words come likeliest first, since so few of them are fragments.
+func (q *Queue) order() string {
+	switch {
+	case q.pass != nil:
+		return q.pass.Pass.Order
+	case q.project.asksFragments() && len(q.project.Items) > 0:
+		return Likely
+	}
+	return ""
+}
+
 // Unranked reports whether the queue is waiting for its first Opinion.
-func (q *Queue) Unranked() bool { return q.pass != nil && byModel(q.pass.Pass.Order) && !q.ranked }
+func (q *Queue) Unranked() bool { return byModel(q.order()) && !q.ranked }
 
 // Learning reports whether the queue's order follows each new label.
-func (q *Queue) Learning() bool { return q.pass != nil && q.pass.Pass.Order == Uncertain }
+func (q *Queue) Learning() bool { return q.order() == Uncertain || q.order() == Likely }
 
 // Follow takes up an opinion, and reports whether it is still about this queue's items. What has been
 // reached stays where it is, and so does the next item, whose sound is already loaded.
 func (q *Queue) Follow(o *Opinion) bool {
-	if o.study != q.project.study || o.scheme != q.project.Scheme.ID {
+	if o.study != q.project.study || o.scheme.ID != q.project.Scheme.ID {
 		return false
 	}
-	if o.pass == nil || o.pass != q.pass {
+	if o.queue != q {
 		return true
 	}
 	current, fixed := q.Current(), min(len(q.Items), q.Cursor+2)
@@ -120,8 +139,8 @@ func (q *Queue) Follow(o *Opinion) bool {
 			rest = append(rest, item)
 		}
 	}
-	if limit := q.pass.Pass.Limit; limit > 0 {
-		rest = rest[:max(0, min(len(rest), limit-len(items)))]
+	if q.pass != nil && q.pass.Pass.Limit > 0 {
+		rest = rest[:max(0, min(len(rest), q.pass.Pass.Limit-len(items)))]
 	}
 	q.ranked = true
 	q.list(append(items, rest...), current)
@@ -134,8 +153,9 @@ func (p *Project) Ranked(ctx context.Context, pass store.Pass) ([]*Item, error) 
 	if err != nil || !byModel(pass.Order) {
 		return pool, err
 	}
-	opinion := &Opinion{study: NewStudy(p.Items)}
-	if opinion.form(ctx, p.Labels(opinion.study)); opinion.Err != nil {
+	opinion := &Opinion{study: p.NewStudy(p.Items), scheme: p.Scheme}
+	opinion.form(ctx, p.Labels(opinion.study), p.UsualModel(), func(int, int) {})
+	if opinion.Err != nil && (pass.Order != Likely || !p.asksFragments()) {
 		return nil, opinion.Err
 	}
 	return limited(opinion.rank(pool, pass.Order), pass.Limit), nil

@@ -15,7 +15,7 @@ import (
 )
 
 // Orders lists the orders of a pass, the default first.
-var Orders = []string{"time", "random", "duration", "text", Uncertain, Doubt}
+var Orders = []string{"time", "random", "duration", "text", Uncertain, Doubt, Likely}
 
 // Select gives the items that a pass would have if it began now. For the order of a model,
 // they are all that it would choose among.
@@ -45,6 +45,8 @@ func (p *Project) selectAt(from []*Item, pass store.Pass, at time.Time) ([]*Item
 		}
 	}
 	switch pass.Order {
+	case Likely:
+		return items, nil
 	case Uncertain, Doubt:
 		items = slices.DeleteFunc(items, func(item *Item) bool {
 			return (last(item.entries, store.KindLabel, p.Scheme.ID, at) != nil) != (pass.Order == Doubt)

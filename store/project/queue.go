@@ -41,12 +41,11 @@ func (q *Queue) Current() *Item {
 
 // Refresh follows the project's items as they load or change. The cursor stays on its item.
 func (q *Queue) Refresh() {
-	if q.pass == nil {
-		q.list(q.project.Items, q.Current())
-		return
+	items := q.project.Items
+	if q.pass != nil {
+		items = q.passItems()
 	}
-	items := q.passItems()
-	if byModel(q.pass.Pass.Order) {
+	if byModel(q.order()) {
 		q.pool, q.ranked = items, false
 		q.list(nil, nil)
 	} else {

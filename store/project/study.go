@@ -20,23 +20,43 @@ const (
 	Text       = suggest.Text
 	Sound      = "sound"
 	Embeddings = "embeddings"
+	Voice      = "voice" // pitch, voice quality and pauses at a word's end
 )
 
 // Measures says which features to measure.
 type Measures struct {
-	Groups     []string // embeddings are added by either of the next two
+	Groups     []string // nil for the task's usual ones; embeddings are added by either of the next two
 	Encoder    string   // an ONNX model
 	Embeddings string   // a file of vectors
 }
 
-// UsualMeasures need no audio, and take a moment even for a large corpus.
-func UsualMeasures() Measures { return Measures{Groups: []string{Timing, Text}} }
+// groupsOf lists a task's groups of features, and those that are used unless others are named.
+func groupsOf(task overlap.Task) (all, usual []string) {
+	switch task {
+	case overlap.Windows:
+		return []string{Sound, Embeddings}, []string{Sound}
+	case overlap.Fragments:
+		return []string{Voice, Sound, Embeddings}, []string{Voice}
+	}
+	return []string{Timing, Text, Sound, Embeddings}, []string{Timing, Text} // these need no audio
+}
 
-func (m Measures) validate() error {
-	all := []string{Timing, Text, Sound, Embeddings}
+// UsualModel is the kind that the task's paper uses, or that does best.
+func (p *Project) UsualModel() string {
+	if p.Task == overlap.Fragments {
+		return "tree"
+	}
+	return suggest.Models()[0]
+}
+
+func (m *Measures) settle(task overlap.Task) error {
+	all, usual := groupsOf(task)
+	if m.Groups == nil {
+		m.Groups = usual
+	}
 	for _, group := range m.Groups {
 		if !slices.Contains(all, group) {
-			return fmt.Errorf("there is no group of features %q: choose from %s", group, strings.Join(all, ", "))
+			return fmt.Errorf("the task %s has no group of features %q: choose from %s", task, group, strings.Join(all, ", "))
 		}
 	}
 	switch embedded := m.Encoder != "" || m.Embeddings != ""; {
@@ -57,14 +77,16 @@ type Study struct {
 	Features *suggest.Features // once measured
 	Notes    []string          // about items that could not be measured
 
+	task       overlap.Task
+	corpus     []*Recording
 	plain      []overlap.Item
 	recordings []*corpus.Recording // of each item
 	place      map[*Item]int
 }
 
 // NewStudy takes items in time order.
-func NewStudy(items []*Item) *Study {
-	s := &Study{Items: items, plain: make([]overlap.Item, len(items)), recordings: make([]*corpus.Recording, len(items))}
+func (p *Project) NewStudy(items []*Item) *Study {
+	s := &Study{Items: items, task: p.Task, corpus: p.Recordings, plain: make([]overlap.Item, len(items)), recordings: make([]*corpus.Recording, len(items))}
 	for i, item := range items {
 		s.plain[i], s.recordings[i] = item.Item, item.Recording.Recording
 	}
@@ -72,8 +94,8 @@ func NewStudy(items []*Item) *Study {
 }
 
 // Measure works out the features. Reading a file of embeddings must be done on the project's goroutine.
-func (s *Study) Measure(ctx context.Context, p *Project, m Measures, progress func(done, total int)) error {
-	if err := m.validate(); err != nil {
+func (s *Study) Measure(ctx context.Context, m Measures, progress func(done, total int)) error {
+	if err := m.settle(s.task); err != nil {
 		return misuse(err)
 	}
 	var more []suggest.Measured
@@ -82,27 +104,27 @@ func (s *Study) Measure(ctx context.Context, p *Project, m Measures, progress fu
 		return err
 	}
 	var err error
-	if slices.Contains(m.Groups, Sound) {
+	if slices.Contains(m.Groups, Voice) {
+		err = add(s.voice(ctx, progress))
+	}
+	if err == nil && slices.Contains(m.Groups, Sound) {
 		err = add(s.summarise(ctx, progress))
 	}
 	if err == nil && m.Encoder != "" {
 		err = add(s.encode(ctx, m.Encoder, progress))
 	}
 	if err == nil && m.Embeddings != "" {
-		err = add(s.readEmbeddings(p.Recordings, m.Embeddings))
+		err = add(s.readEmbeddings(s.corpus, m.Embeddings))
 	}
-	if err == nil {
-		s.measure(m.Groups, more...)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (s *Study) measure(groups []string, more ...suggest.Measured) {
-	s.Features = suggest.Measure(s.plain, slices.DeleteFunc(slices.Clone(groups), func(g string) bool { return g != Timing && g != Text }), more...)
+	s.Features = suggest.Measure(s.plain, m.Groups, more...)
 	s.place = make(map[*Item]int, len(s.Items))
 	for i, item := range s.Items {
 		s.place[item] = i
 	}
+	return nil
 }
 
 // Labels gives the study's labels in the current scheme.
@@ -114,9 +136,12 @@ func (p *Project) labelsAt(s *Study, at time.Time) suggest.Labels {
 		labels.LeftOut = append(labels.LeftOut, label.LeftOut)
 	}
 	for i, item := range s.Items {
-		labels.Of[i] = suggest.Unlabelled
+		id := p.presumed(item)
 		if e := last(item.entries, store.KindLabel, p.Scheme.ID, at); e != nil {
-			labels.Of[i] = slices.IndexFunc(p.Scheme.Labels, func(l overlap.Label) bool { return l.ID == e.Label && !l.Removed })
+			id = e.Label
+		}
+		if labels.Of[i] = slices.IndexFunc(p.Scheme.Labels, func(l overlap.Label) bool { return l.ID == id && !l.Removed }); labels.Of[i] < 0 {
+			labels.Of[i] = suggest.Unlabelled
 		}
 	}
 	return labels

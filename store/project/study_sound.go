@@ -17,6 +17,7 @@ import (
 	"overtalk/audio/encoder"
 	"overtalk/overlap"
 	"overtalk/overlap/suggest"
+	"overtalk/store/corpus"
 	"overtalk/store/dataset"
 )
 
@@ -89,20 +90,25 @@ func (s *Study) hear(ctx context.Context, group string, progress func(done, tota
 	return rows, err
 }
 
-func (s *Study) hearRecording(ctx context.Context, first, last int, use func(i int, clip audio.Clip, span overlap.Span) error) error {
-	r := s.recordings[first]
+// listenTo opens a recording's audio, and says who is on which channel. It is nil if there is none.
+func listenTo(ctx context.Context, r *corpus.Recording) (*audio.Recording, map[string]int, error) {
 	if r.Audio == nil {
-		return ctx.Err()
+		return nil, nil, ctx.Err()
 	}
 	if err := r.Audio.Prepare(ctx, nil); err != nil {
-		return err
+		return nil, nil, err
 	}
 	sides, err := r.Sides(ctx)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	recording, err := r.Audio.Open()
-	if err != nil {
+	return recording, sides, err
+}
+
+func (s *Study) hearRecording(ctx context.Context, first, last int, use func(i int, clip audio.Clip, span overlap.Span) error) error {
+	recording, sides, err := listenTo(ctx, s.recordings[first])
+	if recording == nil {
 		return err
 	}
 	defer recording.Close()

@@ -79,10 +79,10 @@ type Row struct {
 
 // Row describes an item under the present rule and scheme.
 func (p *Project) Row(item *Item) Row {
-	label, _ := p.Label(item)
+	label, source, _ := p.Known(item)
 	return Row{
 		ItemRow: dataset.NewItemRow(item.Recording.Name, item.Item, p.Settings.Rule),
-		Label:   label.Name, Source: p.Source(item), Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(),
+		Label:   label.Name, Source: source, Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(),
 	}
 }
 

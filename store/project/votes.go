@@ -79,12 +79,14 @@ func (p *Project) retestVotes(items []*Item, since time.Time) *Votes {
 }
 
 // Scorer gives a classifier's macro F-score on a consensus of the votes, leaving out whole recordings.
-func (v *Votes) Scorer(ctx context.Context) func(consensus []int) (float64, bool) {
-	study := NewStudy(v.Rows)
-	study.measure(UsualMeasures().Groups)
+func (p *Project) Scorer(ctx context.Context, v *Votes) func(consensus []int) (float64, bool) {
+	study := p.NewStudy(v.Rows)
+	if study.Measure(ctx, Measures{}, func(int, int) {}) != nil {
+		return nil
+	}
 	return func(consensus []int) (float64, bool) {
 		labels := suggest.Labels{Classes: v.Classes, LeftOut: make([]bool, len(v.Classes)), Of: consensus}
-		evaluation, err := suggest.Evaluate(ctx, study.Features, labels, suggest.Options{Seed: 1}, func(int, int) {})
+		evaluation, err := suggest.Evaluate(ctx, study.Features, labels, suggest.Options{Model: p.UsualModel(), Seed: 1}, func(int, int) {})
 		return evaluation.All.MacroF1, err == nil
 	}
 }

@@ -3,6 +3,7 @@ package screens
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -18,6 +19,7 @@ type adviser struct {
 	working  bool
 	outdated bool // something changed while it was working
 	shown    *project.Item
+	percent  atomic.Int32 // of the audio that has been measured, where the model needs that
 	seen     map[*project.Item]bool
 }
 
@@ -31,7 +33,7 @@ func (a *app) consult() tea.Cmd {
 		return nil
 	}
 	v.working = true
-	work := a.queue.Consulting()
+	work := a.queue.Consulting(func(done, total int) { v.percent.Store(int32(100 * done / max(1, total))) })
 	return func() tea.Msg {
 		opinion := work(a.ctx)
 		return then(func() tea.Cmd { return a.inTurn(func() tea.Cmd { return a.heed(opinion) }) })
@@ -49,7 +51,7 @@ func (a *app) heed(opinion *project.Opinion) tea.Cmd {
 	}
 	if waiting && !a.queue.Unranked() {
 		if opinion.Err != nil && a.queue.Learning() {
-			a.status.note = "In random order until there are enough labels to learn from."
+			a.status.note = "There is no model to order the queue yet: " + problemOf(opinion.Err)
 		}
 		cmds = append(cmds, a.review.begin())
 	}

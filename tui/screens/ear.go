@@ -54,6 +54,9 @@ func (e *ear) window(item *project.Item) overlap.Span {
 	if e.task == overlap.Windows { // it is judged by what is in it, and all of that
 		return overlap.Span{Start: start, End: min(end, start+longestWindow)}
 	}
+	if e.task == overlap.Fragments { // what follows a word says as much as what came before
+		return overlap.Span{Start: max(0, start-e.leadIn()/2), End: min(end, start+longestHeard) + e.leadIn()/2}
+	}
 	return overlap.Span{Start: max(0, start-e.leadIn()), End: min(end, start+longestHeard) + e.leadIn()/2}
 }
 
@@ -133,7 +136,7 @@ func (e *ear) play(span overlap.Span) tea.Cmd {
 func (e *ear) playOverlap() tea.Cmd {
 	both := e.item.Overlap()
 	if both.Duration() == 0 {
-		both = e.item.Span
+		return e.play(e.item.Span) // exactly, since a word's last sound is the question
 	}
 	return e.play(overlap.Span{Start: both.Start - overlapEdge, End: both.End + overlapEdge})
 }

@@ -80,6 +80,7 @@ var choices = []struct{ value, about string }{
 	{"holder", "Only the voice that was talking. Every recording must have a channel for each."},
 	{"all", "Every channel."},
 	{project.Uncertain, "Unlabelled items, first those from which a model would learn most."},
+	{project.Likely, "First those that a model expects to get the first label."},
 	{project.Doubt, "Labelled items, first those that a model thinks are wrong."},
 	{"utterance", "Each clip is the overlapping utterance."},
 	{"window", "Each clip has the same length, round the onset."},

@@ -57,6 +57,20 @@ func (e *ear) stepVolume(by int) {
 	e.player.SetVolume(e.VolumeDB)
 }
 
+var drawings = []string{"waveform", "spectrogram", "pitch"}
+
+func (e *ear) drawing() string {
+	return cmp.Or(e.Drawing, either(e.task == overlap.Fragments, "pitch", drawings[0]))
+}
+
+// stepDrawing stores no choice where it is the task's own, so that each task opens with its own.
+func (e *ear) stepDrawing(by int) {
+	next := tui.Cycle(drawings, e.drawing(), by)
+	if e.Drawing = ""; next != e.drawing() {
+		e.Drawing = next
+	}
+}
+
 // unusual names the settings that would otherwise puzzle someone who forgot them.
 func (e *ear) unusual() string {
 	var parts []string
@@ -106,7 +120,7 @@ func (r *review) listenActions() []tui.Action {
 			return nil
 		}),
 		tui.Bind("v", "v", "one voice alone", r.nextChannel).Hinted(either(apart, "one voice", "")),
-		tui.Bind("w", "w", "spectrogram", func() tea.Cmd { e.Spectrogram = !e.Spectrogram; return nil }),
+		tui.Bind("w", "w", "spectrogram, pitch", set(e.stepDrawing, 1, quietly)),
 	}
 }
 

@@ -101,7 +101,7 @@ func passName(pass *store.Pass) string {
 		parts = append(parts, overlap.Printable(pass.Only))
 	}
 	if pass.Order != "" {
-		parts = append(parts, either(slices.Contains([]string{"random", project.Uncertain}, pass.Order), pass.Order+" order", "by "+pass.Order))
+		parts = append(parts, either(slices.Contains([]string{"random", project.Uncertain, project.Likely}, pass.Order), pass.Order+" order", "by "+pass.Order))
 	}
 	return cmp.Or(strings.Join(parts, ", "), fmt.Sprint("first ", pass.Limit))
 }

@@ -24,7 +24,10 @@ func (r *review) viewWithoutItem(width, height int) []string {
 		body = []string{"Reading the folder…", "", r.theme.Bar(corpus.Loaded, corpus.Total, inner), "",
 			r.theme.Muted.Render(overlap.Number(corpus.Loaded) + " of " + overlap.Count(corpus.Total, "file"))}
 	case r.queue.Unranked():
-		body = []string{"Training a model on your labels…"}
+		body = []string{"Training a model to order the queue…"}
+		if percent := int(r.adviser.percent.Load()); percent > 0 {
+			body = append(body, "", r.theme.Bar(percent, 100, inner))
+		}
 	case r.queue.Pass() != nil && r.queue.Pass().Order == project.Doubt && r.adviser.opinion != nil && r.adviser.opinion.Err != nil:
 		body = append([]string{r.theme.Title.Render("No model yet"), ""}, tui.Wrap(problemOf(r.adviser.opinion.Err), inner)...)
 	case r.queue.Pass() != nil && len(r.project.Items) > 0:

@@ -138,6 +138,9 @@ func describeOverlap(item *project.Item) string {
 	} else if held.End < u.End {
 		outcome = held.Speaker + " stops first."
 	}
+	if word, ok := item.HolderBrokeOff(); ok {
+		outcome = held.Speaker + " breaks off: ✂ " + word.Text
+	}
 	return fmt.Sprintf("%s comes in %s after %s and overlaps for %s. %s",
 		u.Speaker, tui.Seconds(u.Start-held.Start), held.Speaker, tui.Seconds(item.Overlap().Duration()), outcome)
 }

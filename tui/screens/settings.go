@@ -107,7 +107,7 @@ func (s *settings) playbackFields() []tui.Field {
 		{Name: "Speed", Value: e.speedText(), About: "The pitch stays the same. Keys: [ ]", Step: step(e.stepSpeed)},
 		{Name: "Lead-in", Value: tui.Seconds(e.leadIn()), About: "Context before the item; half as much follows it. Keys: < >", Step: step(e.stepContext)},
 		{Name: "Loop", Value: either(e.Loop, "on", "off"), About: "Repeat until the next key. Key: r", Step: toggle(&e.Loop)},
-		{Name: "Drawing", Value: either(e.Spectrogram, "spectrogram", "waveform"), About: "Key: w", Step: toggle(&e.Spectrogram)},
+		{Name: "Drawing", Value: e.drawing(), About: "Key: w", Step: step(e.stepDrawing)},
 	}
 }
 

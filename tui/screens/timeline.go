@@ -13,11 +13,11 @@ import (
 
 // picture names a drawing of some sound. Making one is too slow to do at every move of the playhead.
 type picture struct {
-	sound       *sound
-	channel     int // or whatIsPlayed
-	axis        plot.Axis
-	height      int
-	spectrogram bool
+	sound   *sound
+	channel int // or whatIsPlayed
+	axis    plot.Axis
+	height  int
+	drawing string
 }
 
 const whatIsPlayed = -1
@@ -115,11 +115,14 @@ func (r *review) soundRows(item *project.Item, channel int, axis plot.Axis, heig
 		rows[height/2].Put((axis.Columns-tui.Width(words))/2, words, &r.theme.Muted)
 		return rows
 	}
-	key := picture{s, channel, axis, height, r.ear.Spectrogram}
+	key := picture{s, channel, axis, height, r.ear.drawing()}
 	if r.pictures[key] == nil {
 		draw, clip := axis.Waveform, s.clip
-		if r.ear.Spectrogram {
+		switch key.drawing {
+		case "spectrogram":
 			draw = axis.Spectrogram
+		case "pitch":
+			draw = axis.Pitch
 		}
 		if channel != whatIsPlayed {
 			clip = s.all.Channel(channel)
