@@ -57,10 +57,13 @@ func (a *app) story(item *project.Item) screen {
 
 // marks shows all that sets an item apart, on one line.
 func (a *app) marks(item *project.Item) string {
-	if a.queue.Hides(item) {
-		return ""
-	}
 	var parts []string
+	if word, ok := item.HolderBrokeOff(); ok {
+		parts = append(parts, a.theme.Accent.Render("✂ ")+item.Held().Speaker+" breaks off at “"+word.Text+"”")
+	}
+	if a.queue.Hides(item) {
+		return strings.Join(parts, "")
+	}
 	if label, differs := a.project.SecondThought(item); differs {
 		parts = append(parts, a.theme.Accent.Render("in the retest: ")+label.Name)
 	}

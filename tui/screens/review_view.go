@@ -37,7 +37,7 @@ func (r *review) view(width, height int) []string {
 func (r *review) itemView(item *project.Item, clip overlap.Span, keys []string, width, height int) []string {
 	free := height - fixedRows - (len(keys) - 1)
 	plotRows := min(tallestPlot, max(leastPlot, (free+1)/2))
-	if item.Recording.Detected || len(item.Recording.Talk().Utterances) == 0 { // with no words to read, the sound matters more
+	if item.Recording.Detected || r.project.Task == overlap.Fragments || len(item.Recording.Talk().Utterances) == 0 { // little to read
 		plotRows = max(plotRows, min(2*tallestPlot, free-4))
 	}
 	names := nameWidth(item.Recording.Talk())
@@ -137,9 +137,6 @@ func describeOverlap(item *project.Item) string {
 		outcome = held.Speaker + " goes on."
 	} else if held.End < u.End {
 		outcome = held.Speaker + " stops first."
-	}
-	if word, ok := item.HolderBrokeOff(); ok {
-		outcome = held.Speaker + " breaks off: ✂ " + word.Text
 	}
 	return fmt.Sprintf("%s comes in %s after %s and overlaps for %s. %s",
 		u.Speaker, tui.Seconds(u.Start-held.Start), held.Speaker, tui.Seconds(item.Overlap().Duration()), outcome)
