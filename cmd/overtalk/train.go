@@ -73,8 +73,9 @@ func printEvaluation(e suggest.Evaluation, asJSON bool) error {
 	}
 	return printReport(struct {
 		learn.Report
-		Method    string               `json:"method"`
-		Kept      *learn.Report        `json:"kept,omitzero"`
-		Important []suggest.Importance `json:"important"`
-	}{e.All, e.Method, e.Kept, e.Important})
+		Method    string                  `json:"method"`
+		Kept      *learn.Report           `json:"kept,omitzero"`
+		Important []suggest.Importance    `json:"important"`
+		Tree      *suggest.TreeEvaluation `json:"tree,omitzero"`
+	}{e.All, e.Method, e.Kept, e.Important, e.Tree})
 }

@@ -84,27 +84,26 @@ func (t *Tree) Path(row Row) (asked []*Question, leaf *Node) {
 // of one leaf can be ranked.
 func (t *Tree) Predict(row Row, probabilities []float64) {
 	clear(probabilities)
-	t.Root.addShares(row, 1, slices.Repeat([]float64{1 / float64(len(t.Totals))}, len(t.Totals)), probabilities)
-	for class, total := range t.Totals {
-		probabilities[class] *= float64(total) / float64(max(1, t.Root.Counts[class]))
-	}
-	floats.Scale(1/floats.Sum(probabilities), probabilities)
+	t.addLeaves(t.Root, row, 1, slices.Repeat([]float64{1 / float64(len(t.Totals))}, len(t.Totals)), probabilities)
 }
 
-// addShares draws each node's shares towards its parent's, so that a small pure leaf is not certain.
-func (n *Node) addShares(row Row, weight float64, parent, total []float64) {
+// addLeaves draws each node's shares towards its parent's, so that a small pure leaf is not certain.
+func (t *Tree) addLeaves(n *Node, row Row, weight float64, parent, total []float64) {
 	const parentRows = 2
 	shares, size := make([]float64, len(parent)), float64(n.Size())
 	for class, count := range n.Counts {
 		shares[class] = (float64(count) + parentRows*parent[class]) / (size + parentRows)
 	}
 	if n.Question == nil {
-		floats.AddScaled(total, weight, shares)
+		for class, all := range t.Totals { // undo the downsampling
+			shares[class] *= float64(all) / float64(max(1, t.Root.Counts[class]))
+		}
+		floats.AddScaled(total, weight/floats.Sum(shares), shares)
 		return
 	}
 	yes := n.Question.degree(row)
-	n.Yes.addShares(row, weight*yes, shares, total)
-	n.No.addShares(row, weight*(1-yes), shares, total)
+	t.addLeaves(n.Yes, row, weight*yes, shares, total)
+	t.addLeaves(n.No, row, weight*(1-yes), shares, total)
 }
 
 // Usage is each column's share of the decisions made for the rows that the tree was grown on.

@@ -10,9 +10,15 @@ import (
 	"overtalk/tui"
 )
 
+const confusionCorner = "label ↓  model →"
+
 // Training is how well a model does on labels that it has not seen.
 func Training(t tui.Theme, e suggest.Evaluation, width int) []string {
-	lines := slices.Concat(tui.Wrap(t.Title.Render(overlap.Count(e.All.Items, "label"))+", "+e.Method+".", width), []string{""}, scores(t, e.All))
+	lines := tui.Wrap(t.Title.Render(overlap.Count(e.All.Items, "label"))+", "+e.Method+".", width)
+	if e.Tree != nil {
+		return append(lines, treeTraining(t, *e.Tree, width)...)
+	}
+	lines = slices.Concat(lines, []string{""}, scores(t, e.All))
 	if e.Kept != nil {
 		lines = slices.Concat(lines, []string{"", t.Title.Render("Among the " + overlap.Count(e.Kept.Items, "item") + " that exports keep"), ""}, scores(t, *e.Kept))
 	}
@@ -41,5 +47,5 @@ func scores(t tui.Theme, r learn.Report) []string {
 		row("macro average", r.Macro, r.Items), row("weighted average", r.Weighted, r.Items))
 	return slices.Concat(tui.Table(rows, 1), []string{"",
 		fmt.Sprintf("Accuracy %.3f (95%% interval %.2f to %.2f). The commonest label alone gets %.2f.", r.Accuracy, r.Interval[0], r.Interval[1], r.Baseline), ""},
-		Confusion(t, "label ↓  model →", r.Names, r.Confusion))
+		Confusion(t, confusionCorner, r.Names, r.Confusion))
 }
