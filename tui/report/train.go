@@ -16,6 +16,10 @@ const confusionCorner = "label ↓  model →"
 func Training(t tui.Theme, e suggest.Evaluation, width int) []string {
 	lines := tui.Wrap(t.Title.Render(overlap.Count(e.All.Items, "label"))+", "+e.Method+".", width)
 	if e.Tree != nil {
+		if e.Kept != nil {
+			note := "Accuracy over every label is " + toTenth(e.All.Accuracy) + ". The scores below are among the labels that exports keep."
+			lines = append(lines, tui.Wrap(note, width)...)
+		}
 		return append(lines, treeTraining(t, *e.Tree, width)...)
 	}
 	lines = slices.Concat(lines, []string{""}, scores(t, e.All))

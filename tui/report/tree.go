@@ -14,7 +14,7 @@ import (
 func treeTraining(t tui.Theme, e suggest.TreeEvaluation, width int) []string {
 	lines := slices.Concat([]string{"", t.Title.Render("On a balanced test part of " + overlap.Count(e.Balanced.Items, "item")), ""},
 		balancedScores(t, e.Balanced, width), []string{""},
-		tui.Wrap(fmt.Sprintf("At its true rate of %s, precision for %s is %s.", toTenth(e.Rate), e.Rarest, t.Strong.Render(toTenth(e.Precision))), width),
+		tui.Wrap(fmt.Sprintf("At its true rate of %s in these labels, precision for %s is %s.", toTenth(e.Rate), e.Rarest, t.Strong.Render(toTenth(e.Precision))), width),
 		[]string{"", t.Title.Render("The tree, from a balanced sample of all the labels"), ""})
 	if len(e.Root.Branches) == 0 {
 		return append(lines, tui.Wrap("It has no branches, as no question did clearly better than chance. Label more items as "+e.Rarest+".", width)...)

@@ -31,7 +31,7 @@ func TestTreeReportGivesThePapersFiguresAndFits(t *testing.T) {
 	}
 	text := strings.Join(strings.Fields(strings.Join(Training(tui.Theme{}, suggest.Evaluation{All: paper, Tree: &tree}, 78), " ")), " ")
 	for _, want := range []string{
-		"complete 109 35 fragment 43 101", "Accuracy 72.9%", "fragment 74.3% 70.1%", "rate of 0.7%, precision for fragment is 2.0%", "jitter 27.2%", "> -0.0181 or missing fragment",
+		"complete 109 35 fragment 43 101", "Accuracy 72.9%", "fragment 74.3% 70.1%", "rate of 0.7% in these labels, precision for fragment is 2.0%", "jitter 27.2%", "> -0.0181 or missing fragment",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in %s", want, text)
