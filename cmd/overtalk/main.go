@@ -65,6 +65,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(),
 		agreeCommand(), featuresCommand(), trainCommand(), suggestCommand(), sampleCommand(), scoreCommand(), filtersTopic(), sshTopic())
+	addHelp(root)
 	return root
 }
 

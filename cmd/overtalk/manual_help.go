@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+)
+
+const helpColumns = 100
+
+// addHelp gives a finished tree of commands its version, help, completions and man page.
+func addHelp(root *cobra.Command) {
+	root.Version = version()
+	root.Flags().Bool("version", false, "print the version")
+	root.SetHelpFunc(printHelp)
+	// Without this, the shell would complete commands but never DIR.
+	root.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+	root.AddCommand(manualCommand())
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, command := range root.Commands() {
+		switch command.Name() {
+		case "help":
+			command.Short, command.Long = "Explain a command or topic", ""
+			command.Example = "  overtalk help export\n  overtalk help filters"
+		case "completion":
+			command.Short, command.Long = "Write the script that makes Tab complete commands and flags", ""
+			command.Example = "  source <(overtalk completion bash)\n  overtalk completion zsh --help"
+			for _, shell := range command.Commands() {
+				shell.Example = fmt.Sprintf("  overtalk completion %s > script", shell.Name())
+			}
+		}
+	}
+}
+
+// printHelp is cobra's help with the flags wrapped to the terminal.
+func printHelp(command *cobra.Command, _ []string) {
+	width := helpColumns
+	if columns, _, err := term.GetSize(os.Stdout.Fd()); err == nil && columns > 0 {
+		width = min(width, columns)
+	}
+	fmt.Println(description(command))
+	if command.Runnable() || command.HasSubCommands() {
+		flags := command.LocalFlags()
+		fmt.Print("\n", strings.Replace(command.UsageString(), flags.FlagUsages(), flags.FlagUsagesWrapped(width), 1))
+	}
+}
+
+func description(command *cobra.Command) string {
+	return strings.TrimSpace(cmp.Or(command.Long, command.Short))
+}
