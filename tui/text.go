@@ -2,6 +2,8 @@ package tui
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,7 +11,14 @@ import (
 )
 
 // Width measures styled text in cells.
-func Width(text string) int { return ansi.StringWidth(text) }
+func Width(text string) int {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return ansi.StringWidth(text)
+		}
+	}
+	return len(text) // as most cells of a long table are
+}
 
 // Clip shortens styled text to a width, marking the cut.
 func Clip(text string, width int) string {
@@ -96,24 +105,35 @@ func (t Theme) Bar(done, total, width int) string {
 
 // Table aligns rows of cells: the first so many columns to the left, and the rest, being figures, to the right.
 func Table(rows [][]string, textColumns int) []string {
+	return slices.Collect(Aligned(slices.Values(rows), textColumns))
+}
+
+// Aligned is Table for more rows than should be held at once. It goes through them twice.
+func Aligned(rows iter.Seq[[]string], textColumns int) iter.Seq[string] {
 	var widths []int
-	for _, row := range rows {
+	for row := range rows {
+		widths = append(widths, make([]int, max(0, len(row)-len(widths)))...)
 		for i, cell := range row {
-			if i == len(widths) {
-				widths = append(widths, 0)
-			}
-			widths[i] = max(widths[i], Width(cell))
-		}
-	}
-	lines := make([]string, len(rows))
-	for r, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			if cells[i] = Right(cell, widths[i]); i < textColumns {
-				cells[i] = Fit(cell, widths[i])
+			if i >= textColumns || i < len(row)-1 { // text at the end of a line needs no padding
+				widths[i] = max(widths[i], Width(cell))
 			}
 		}
-		lines[r] = strings.TrimRight(strings.Join(cells, "  "), " ")
 	}
-	return lines
+	return func(yield func(string) bool) {
+		for row := range rows {
+			var line strings.Builder
+			for i, cell := range row {
+				switch {
+				case i >= textColumns:
+					cell = Right(cell, widths[i])
+				case i < len(row)-1:
+					cell = Fit(cell, widths[i])
+				}
+				line.WriteString(cell + "  ")
+			}
+			if !yield(strings.TrimRight(line.String(), " ")) {
+				return
+			}
+		}
+	}
 }

@@ -88,9 +88,8 @@ func export(command *cobra.Command, p *project.Project, items []*project.Item, o
 	if err != nil {
 		return err
 	}
-	progress, wipe := showProgress("Writing")
-	err = plan.Write(command.Context(), progress)
-	if wipe(); err != nil {
+	err = plan.Write(command.Context(), progress("Writing"))
+	if err != nil {
 		return err
 	}
 	for _, note := range plan.Notes {

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/csv"
 	"math"
-	"os"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -43,9 +41,8 @@ func (f *studyFlags) study(command *cobra.Command, p *project.Project, items []*
 		return nil, err
 	}
 	study := p.NewStudy(items)
-	progress, wipe := showProgress("Listening")
-	err := study.Measure(command.Context(), f.measures, progress)
-	if wipe(); err == nil {
+	err := study.Measure(command.Context(), f.measures, progress("Listening"))
+	if err == nil {
 		for _, note := range study.Notes {
 			tell("note: " + note)
 		}
@@ -120,7 +117,7 @@ func printFeatureJSON(p *project.Project, study *project.Study) error {
 }
 
 func printFeatureTable(p *project.Project, study *project.Study) error {
-	table := csv.NewWriter(bufio.NewWriterSize(os.Stdout, 1<<16))
+	table := csv.NewWriter(results())
 	err := table.Write(append([]string{"recording", "speaker", "start_ms", "end_ms", "text", "label", "source"}, study.Features.Names()...))
 	for i := 0; i < len(study.Items) && err == nil; i++ {
 		row := nameRow(p, study.Items[i])

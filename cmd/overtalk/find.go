@@ -11,7 +11,6 @@ import (
 	"overtalk/overlap"
 	"overtalk/store/corpus"
 	"overtalk/store/project"
-	"overtalk/tui"
 )
 
 func findCommand() *cobra.Command {
@@ -64,15 +63,11 @@ func printItems(p *project.Project, items []*project.Item, asJSON bool) error {
 	if asJSON {
 		return printJSON(each(items, p.Row))
 	}
-	if len(items) == 0 {
-		return nil
-	}
-	rows := [][]string{{"recording", "start", "end", "speaker", "holder", "label", "text"}}
-	for _, item := range items {
-		row, u := p.Row(item), item.Utterance()
-		rows = append(rows, []string{row.Recording, overlap.Clock(u.Start), overlap.Clock(u.End), row.Speaker, row.Holder, cmp.Or(row.Label, "-"), row.Text})
-	}
-	return printLines(tui.Table(rows, len(rows[0])))
+	return printTable(items, func(item *project.Item) []string {
+		label, _, _ := p.Known(item)
+		u := item.Utterance()
+		return []string{item.Recording.Name, overlap.Clock(u.Start), overlap.Clock(u.End), u.Speaker, cmp.Or(item.Held().Speaker, "-"), cmp.Or(label.Name, "-"), u.Text}
+	}, "recording", "start", "end", "speaker", "holder", "label", "text")
 }
 
 func printSummary(p *project.Project, asJSON bool) error {

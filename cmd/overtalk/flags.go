@@ -74,7 +74,9 @@ func (f *projectFlags) registerOrder(command *cobra.Command) {
 
 // open reads the store, but not yet the corpus.
 func (f *projectFlags) open(command *cobra.Command, target string) (*project.Project, error) {
-	f.options.Target = target
+	if f.options.Target = target; isTerminal(os.Stderr) { // reports cost time, so none is asked for unless it can be seen
+		f.options.Progress = progress("Reading")
+	}
 	if command.Flags().Changed("simultaneous") {
 		f.options.Given.SimultaneousMS = new(f.simultaneous.Milliseconds())
 	}
@@ -87,17 +89,12 @@ func (f *projectFlags) open(command *cobra.Command, target string) (*project.Pro
 // with makes the body of a command that works on the whole corpus in its first argument.
 func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*project.Item) error) func(*cobra.Command, []string) error {
 	return work(func(command *cobra.Command, args []string) error {
-		progress, wipe := showProgress("Reading")
-		if isTerminal(os.Stderr) { // reports cost time, so none is asked for unless it can be seen
-			f.options.Progress = progress
-		}
 		p, err := f.open(command, args[0])
 		if err != nil {
 			return err
 		}
 		defer p.Close()
-		err = p.Load(command.Context())
-		if wipe(); err != nil {
+		if err := p.Load(command.Context()); err != nil {
 			return err
 		}
 		for _, warning := range p.Warnings() {

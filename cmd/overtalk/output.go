@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
@@ -19,11 +19,20 @@ import (
 )
 
 // tell writes a message, as opposed to a result.
-func tell(message string) { fmt.Fprintln(os.Stderr, overlap.Printable(message)) }
+func tell(message string) {
+	wipeMeter(false)
+	fmt.Fprintln(os.Stderr, overlap.Printable(message))
+}
+
+// results is where a command's result goes. It must be flushed.
+func results() *bufio.Writer {
+	wipeMeter(isTerminal(os.Stdout))
+	return bufio.NewWriterSize(os.Stdout, 1<<16)
+}
 
 // printJSON writes one line for each row.
 func printJSON[Row any](rows iter.Seq[Row]) error {
-	out := bufio.NewWriterSize(os.Stdout, 1<<16)
+	out := results()
 	encoder := jsontext.NewEncoder(out, jsontext.AllowInvalidUTF8(true))
 	for row := range rows {
 		if err := json.MarshalEncode(encoder, &row, json.Deterministic(true)); err != nil {
@@ -46,9 +55,23 @@ func each[Value, Row any](values []Value, row func(Value) Row) iter.Seq[Row] {
 	}
 }
 
-func printLines(lines []string) error {
-	out := bufio.NewWriterSize(os.Stdout, 1<<16)
-	for _, line := range lines {
+func printLines(lines []string) error { return printAll(slices.Values(lines)) }
+
+// printTable writes a row of text for each value, under its headings.
+func printTable[Value any](values []Value, row func(Value) []string, headings ...string) error {
+	if len(values) == 0 {
+		return nil
+	}
+	return printAll(tui.Aligned(func(yield func([]string) bool) {
+		if yield(headings) {
+			each(values, row)(yield)
+		}
+	}, len(headings)))
+}
+
+func printAll(lines iter.Seq[string]) error {
+	out := results()
+	for line := range lines {
 		fmt.Fprintln(out, overlap.Printable(line))
 	}
 	return out.Flush()
@@ -61,27 +84,9 @@ func printStyled(lay func(t tui.Theme, width int) []string) error {
 		width = 80
 	}
 	text := strings.Join(lay(tui.NewTheme(tui.ChosenBackground()), width-1), "\n") + "\n"
-	_, err = (&colorprofile.Writer{Forward: os.Stdout, Profile: tui.ColourProfile()}).WriteString(text)
-	return err
+	out := results()
+	_, err = (&colorprofile.Writer{Forward: out, Profile: tui.ColourProfile()}).WriteString(text)
+	return errors.Join(err, out.Flush())
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(file.Fd()) }
-
-// showProgress draws a bar on a terminal once a job has gone on long enough to need one.
-func showProgress(what string) (update func(done, total int), wipe func()) {
-	const patience, every, width = 300 * time.Millisecond, 50 * time.Millisecond, 30
-	next, drawn := time.Now().Add(patience), false
-	update = func(done, total int) {
-		if now := time.Now(); now.After(next) && isTerminal(os.Stderr) {
-			filled := width * done / max(1, total)
-			fmt.Fprintf(os.Stderr, "\r%s %s%s %s of %s", what, strings.Repeat("━", filled), strings.Repeat("─", width-filled),
-				overlap.Number(done), overlap.Number(total))
-			next, drawn = now.Add(every), true
-		}
-	}
-	return update, func() {
-		if drawn {
-			fmt.Fprint(os.Stderr, "\r"+tui.Spaces(len(what)+width+24)+"\r")
-		}
-	}
-}

@@ -89,6 +89,7 @@ func (f *reviewFlags) review(command *cobra.Command, target string) error {
 			return fmt.Errorf("cannot begin a pass: %s cannot be written (%w); choose another place with --store", p.JournalPath(), err)
 		}
 	}
+	wipeMeter(true)
 	queue, err := screens.Run(command.Context(), p, f.screen)
 	if err != nil {
 		return err

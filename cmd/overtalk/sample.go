@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,9 +44,7 @@ func sampleCommand() *cobra.Command {
 			if flags.simulate {
 				return flags.runSimulation(command, p)
 			}
-			progress, wipe := showProgress("Listening")
-			drawn, notes, err := p.Sample(command.Context(), flags.plan, progress)
-			wipe()
+			drawn, notes, err := p.Sample(command.Context(), flags.plan, progress("Listening"))
 			for _, note := range notes {
 				tell("note: " + note)
 			}
@@ -78,9 +75,8 @@ func sampleCommand() *cobra.Command {
 }
 
 func (f *sampleFlags) runSimulation(command *cobra.Command, p *project.Project) error {
-	progress, wipe := showProgress("Listening")
-	simulation, err := p.Simulate(command.Context(), sample.Study{Length: f.plan.Length, Budget: f.plan.Budget, Speaker: f.speaker, Seed: f.plan.Seed}, progress)
-	if wipe(); err != nil {
+	simulation, err := p.Simulate(command.Context(), sample.Study{Length: f.plan.Length, Budget: f.plan.Budget, Speaker: f.speaker, Seed: f.plan.Seed}, progress("Listening"))
+	if err != nil {
 		return err
 	}
 	if f.asJSON {
@@ -109,7 +105,7 @@ func (f *sampleFlags) print(all []project.Drawn) error {
 	case f.asJSON:
 		return printJSON(slices.Values(rows))
 	case f.asCSV:
-		return csv.NewWriter(os.Stdout).WriteAll(records)
+		return csv.NewWriter(results()).WriteAll(records)
 	}
 	return printStyled(func(t tui.Theme, width int) (lines []string) {
 		for _, drawn := range all {

@@ -9,7 +9,6 @@ import (
 	"overtalk/overlap"
 	"overtalk/overlap/suggest"
 	"overtalk/store/project"
-	"overtalk/tui"
 )
 
 type suggestionRow struct {
@@ -58,25 +57,23 @@ func suggestCommand() *cobra.Command {
 }
 
 func printSuggestions(p *project.Project, opinion *project.Opinion, items []*project.Item, asJSON bool) error {
-	rows := each(items, func(item *project.Item) suggestionRow {
+	describe := func(item *project.Item) suggestionRow {
 		s, _ := opinion.Of(item)
 		row := suggestionRow{namedRow: nameRow(p, item), Suggestion: s.Label, Probability: s.Probability}
 		if row.Label != "" {
 			row.Doubt = &s.Doubt
 		}
 		return row
-	})
-	if asJSON {
-		return printJSON(rows)
 	}
-	table := [][]string{{"recording", "start", "speaker", "suggestion", "probability", "label", "doubt", "text"}}
-	for row := range rows {
-		doubt := "-"
+	if asJSON {
+		return printJSON(each(items, describe))
+	}
+	return printTable(items, func(item *project.Item) []string {
+		row, doubt := describe(item), "-"
 		if row.Doubt != nil {
 			doubt = fmt.Sprintf("%.2f", *row.Doubt)
 		}
-		table = append(table, []string{row.Recording, overlap.Clock(overlap.Millis(row.StartMS)), row.Speaker,
-			row.Suggestion, fmt.Sprintf("%.2f", row.Probability), cmp.Or(row.Label, "-"), doubt, row.Text})
-	}
-	return printLines(tui.Table(table, len(table[0])))
+		return []string{row.Recording, overlap.Clock(overlap.Millis(row.StartMS)), row.Speaker,
+			row.Suggestion, fmt.Sprintf("%.2f", row.Probability), cmp.Or(row.Label, "-"), doubt, row.Text}
+	}, "recording", "start", "speaker", "suggestion", "probability", "label", "doubt", "text")
 }

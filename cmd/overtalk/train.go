@@ -46,9 +46,8 @@ func trainCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			progress, wipe := showProgress("Testing")
-			evaluation, err := suggest.Evaluate(command.Context(), study.Features, p.Labels(study), flags.model, progress)
-			if wipe(); err != nil {
+			evaluation, err := suggest.Evaluate(command.Context(), study.Features, p.Labels(study), flags.model, progress("Testing"))
+			if err != nil {
 				return err
 			}
 			if save != "" {

@@ -59,7 +59,7 @@ func (p *Project) Exporter(items []*Item) (*Exporter, error) {
 			split = stored.of(r.Name, x.revisions[r.Name])
 		}
 		x.source.Entries = append(x.source.Entries, dataset.Entry{
-			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Sides: r.Recording.Sides, Item: item.Item, Label: label,
+			Recording: r.Name, Transcript: p.wholeFile(r), Audio: r.Audio, Sides: r.Sides, Item: item.Item, Label: label,
 			Annotator: annotator, Source: string(source), Split: split,
 			Assisted: p.Assisted(item), Note: item.Note(), Flagged: item.Flagged(), Answers: p.answers(item), Votes: p.votesOn(item),
 		})

@@ -73,7 +73,7 @@ func (e *ear) inView(item *project.Item) overlap.Span {
 }
 
 func (e *ear) excerptOf(item *project.Item) excerpt {
-	return excerpt{item, item.Recording.Audio.String(), e.listening.solo, e.window(item)}
+	return excerpt{item, item.Recording.Audio.String(), e.solo, e.window(item)}
 }
 
 // has reports whether the ear is on this item, with the audio that it is now paired with.

@@ -99,7 +99,7 @@ func (c *audioChoice) narrow(typed string) {
 			free = append(free, file)
 		}
 	}
-	c.files, c.free = append(free, taken...), len(free)
+	c.files, c.free = slices.Concat(free, taken), len(free)
 	c.rows.Cursor = min(len(audioOptions), len(audioOptions)*len(c.files))
 }
 
