@@ -74,7 +74,7 @@ func (s Store) Settings() (Settings, error) {
 		return settings, nil
 	}
 	if err == nil {
-		err = decodeSettings(bytes.TrimPrefix(data, byteOrderMark), &settings)
+		err = decodeMerged(bytes.TrimPrefix(data, byteOrderMark), &settings)
 	}
 	if err != nil {
 		return settings, fmt.Errorf("%s: %w", path, Cause(err))
@@ -174,7 +174,7 @@ func (s Store) makeFolder() error {
 		if _, err := os.Lstat(path); err == nil {
 			continue
 		}
-		if err := os.WriteFile(path, []byte(file[1]), 0o666); err != nil {
+		if err := Replace(path, []byte(file[1])); err != nil {
 			return err
 		}
 	}

@@ -20,8 +20,14 @@ import (
 
 var (
 	scratch string // a folder that lasts for the whole run
-	binary  string
+	binary  = os.Getenv(builtBinary)
+
+	// With OVERTALK_TEST_RACE=1 the binary has the race detector, and any report fails its test.
+	race = os.Getenv("OVERTALK_TEST_RACE") != ""
 )
+
+// builtBinary is the variable by which a test that starts itself again hands on the binary.
+const builtBinary = "OVERTALK_TEST_BINARY"
 
 func TestMain(m *testing.M) {
 	if err := build(); err != nil {
@@ -34,15 +40,19 @@ func TestMain(m *testing.M) {
 }
 
 func build() (err error) {
-	if scratch, err = os.MkdirTemp("", "overtalk"); err != nil {
+	if scratch, err = os.MkdirTemp("", "overtalk"); err != nil || binary != "" {
 		return err
 	}
 	binary = filepath.Join(scratch, "overtalk")
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", binary, ".")
-	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	cgo := "CGO_ENABLED=0"
+	if race {
+		cgo = "CGO_ENABLED=1"
+	}
+	cmd := exec.Command("go", "build", "-buildvcs=false", fmt.Sprint("-race=", race), "-o", binary, ".")
+	cmd.Env, cmd.Stderr = append(os.Environ(), cgo), os.Stderr
 	return cmd.Run()
 }
 
@@ -61,6 +71,8 @@ type user struct {
 	t    testing.TB
 	home string
 	env  []string
+
+	under []string // a command that runs each of the user's programs, such as strace
 }
 
 // newUser also makes a test run in parallel with the others.
@@ -78,7 +90,21 @@ func newUser(t testing.TB) *user {
 	for _, name := range []string{"HOME", "USERPROFILE", "LocalAppData", "XDG_RUNTIME_DIR"} {
 		u.setenv(name, u.home)
 	}
+	if race {
+		u.watchForRaces()
+	}
 	return u
+}
+
+// watchForRaces has reports written to files, which outlast a kill and cannot be drawn over.
+func (u *user) watchForRaces() {
+	reports := u.t.TempDir()
+	u.setenv("GORACE", fmt.Sprintf(`atexit_sleep_ms=0 log_path="%s"`, filepath.Join(reports, "race")))
+	u.t.Cleanup(func() {
+		for _, report := range glob(u.t, reports, "*") {
+			u.t.Error(read(u.t, report))
+		}
+	})
 }
 
 func (u *user) setenv(name, value string) { u.env = append(u.env, name+"="+value) }
@@ -87,7 +113,8 @@ func (u *user) setenv(name, value string) { u.env = append(u.env, name+"="+value
 func (u *user) path(parts ...string) string { return filepath.Join(u.home, filepath.Join(parts...)) }
 
 func (u *user) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(program, args...)
+	words := slices.Concat(u.under, []string{program}, args)
+	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir, cmd.Env = u.home, u.env
 	return cmd
 }

@@ -9,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/gofrs/flock"
 )
 
 // Marker is the file by which a folder is known as an export, and so as no input.
@@ -102,12 +104,15 @@ func replaceFolder(out string, fill func(dir string) error) error {
 	if err := os.MkdirAll(filepath.Dir(out), 0o777); err != nil {
 		return err
 	}
-	hidden, err := os.MkdirTemp(filepath.Dir(out), ".overtalk-partial-")
+	clearLeftovers(filepath.Dir(out))
+	hidden, err := os.MkdirTemp(filepath.Dir(out), partialPrefix)
 	if err != nil {
 		return err
 	}
-	fresh, old := filepath.Join(hidden, "new"), filepath.Join(hidden, "old")
-	defer os.RemoveAll(hidden)
+	work := newPartial(hidden)
+	_ = work.lock.Lock() // on a disk without locks, no other export can take it either
+	defer work.remove()
+	fresh, old := work.fresh, work.old
 	if err := fill(fresh); err != nil {
 		return err
 	}
@@ -122,4 +127,37 @@ func replaceFolder(out string, fill func(dir string) error) error {
 		return err
 	}
 	return nil
+}
+
+// partialPrefix begins with a dot, so that an unfinished export is never read as input.
+const partialPrefix = ".overtalk-partial-"
+
+// partial is the hidden folder in which an export is made. Its lock is held while that export lives.
+type partial struct {
+	dir, fresh, old string
+	lock            *flock.Flock
+}
+
+func newPartial(dir string) partial {
+	return partial{dir, filepath.Join(dir, "new"), filepath.Join(dir, "old"), flock.New(filepath.Join(dir, "lock"))}
+}
+
+// remove deletes contents only under the lock, so it cannot thin out an export that is just starting.
+// Whatever resists is left for the next export.
+func (p partial) remove() {
+	_ = errors.Join(os.RemoveAll(p.fresh), os.RemoveAll(p.old), p.lock.Close(), os.Remove(p.lock.Path()), os.Remove(p.dir))
+}
+
+// clearLeftovers removes what killed exports left in a folder.
+func clearLeftovers(parent string) {
+	entries, _ := os.ReadDir(parent) // a folder can be writable and yet not be listed
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), partialPrefix) {
+			continue
+		}
+		left := newPartial(filepath.Join(parent, entry.Name()))
+		if abandoned, _ := left.lock.TryLock(); abandoned {
+			left.remove()
+		}
+	}
 }

@@ -36,7 +36,7 @@ func Run(ctx context.Context, p *project.Project, options Options) (*project.Que
 		return nil, fmt.Errorf("the scheme %s in %s cannot be used: %w", p.Scheme.Name, p.Store.Dir, err)
 	}
 	program := tea.NewProgram(a, tea.WithoutSignalHandler(), tea.WithColorProfile(tui.ColourProfile()))
-	ended, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ended, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	context.AfterFunc(ended, program.Quit)
 
