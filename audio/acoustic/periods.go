@@ -84,27 +84,33 @@ func (r voicedRun) neighbour(place, direction float64) (next, likeness, size flo
 	count := int(math.Ceil(max(near, far))) - least + 1
 	first, length := int(math.Round(place-period/2)), int(period)+1
 	next = place + direction*period
-	if min(first, first+least) < 0 || max(first, first+least+count+4)+length > len(r.samples) {
+	if min(first, first+least-sincReach) < 0 || max(first, first+least+count+sincReach+4)+length > len(r.samples) {
 		return next, 0, 0
 	}
-	cycle, others := r.samples[first:][:length], r.samples[first+least:]
-	var room [2 * voiceRate / pitchFloor]float32
-	match := room[:count]
-	correlate(match, cycle, others)
-	own, other := float64(dot(cycle, cycle)), float64(dot(others[:length], others))
-	for i := range match {
-		match[i] /= float32(math.Sqrt(own * other))
-		other += float64(others[i+length]*others[i+length] - others[i]*others[i])
-	}
+	var room [2][2 * voiceRate / pitchFloor]float32
+	whole, match := room[0][:count+2*sincReach], room[1][:2*count]
+	compare(whole, r.samples[first:][:length], r.samples[first+least-sincReach:])
+	halveLags(match, whole)
 	best := 0
-	for i := 1; i < count-1; i++ {
+	for i := 1; i < len(match)-2; i++ {
 		if match[i] >= match[i-1] && match[i] >= match[i+1] {
 			if offset, height := summit(match[i-1], match[i], match[i+1]); height > likeness {
-				next, likeness, best = place+float64(least+i)+offset, height, i
+				next, likeness, best = place+float64(least)+(float64(i)+offset)/2, height, i/2
 			}
 		}
 	}
-	return next, likeness, float64(largest(others[best:][:length]) / r.peak)
+	return next, likeness, float64(largest(r.samples[first+least+best:][:length]) / r.peak)
+}
+
+// compare is correlate with each sum scaled to lie within ±1.
+func compare(match, cycle, others []float32) {
+	correlate(match, cycle, others)
+	own, other := float64(dot(cycle, cycle)), float64(dot(others[:len(cycle)], others))
+	for i := range match {
+		match[i] /= float32(math.Sqrt(own * other))
+		gained, lost := others[i+len(cycle)], others[i]
+		other += float64(gained*gained - lost*lost)
+	}
 }
 
 // jitter is the mean difference between consecutive periods within a span, over the mean period.

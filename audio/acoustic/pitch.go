@@ -48,7 +48,7 @@ type candidate struct {
 // pitch finds the path through all frames' candidates that is strongest, less the cost of its changes.
 func (v voice) pitch() Pitch {
 	frames := int(float64(len(v.samples)) / v.rate / pitchStep.Seconds())
-	p := Pitch{v.start + pitchStep/2, pitchStep, make([]float64, frames)}
+	p := Pitch{v.start, pitchStep, make([]float64, frames)}
 	finder := newPeriodicity(v)
 	all, last := make([]candidate, 1, 1+3*frames), 0
 	for frame := range frames {
@@ -86,9 +86,6 @@ func (c *candidate) follow(earlier []candidate, first int) {
 	c.score += best
 }
 
-// sincReach is how many lags on each side give the autocorrelation between two lags.
-const sincReach = 6
-
 // periodicity finds the periods that a frame may have.
 type periodicity struct {
 	voice  voice
@@ -98,7 +95,6 @@ type periodicity struct {
 	frame  []float32 // with silence after it
 	lags   []float32 // from -sincReach on
 	fine   []float32 // at every half lag
-	sinc   [2 * sincReach]float32
 }
 
 func newPeriodicity(v voice) *periodicity {
@@ -107,16 +103,13 @@ func newPeriodicity(v voice) *periodicity {
 	p.window = hann(int(periodsPerWindow * p.low.rate / pitchFloor))
 	p.lags, p.fine = make([]float32, longest+2*sincReach), make([]float32, 2*longest)
 	p.frame = make([]float32, len(p.window)+len(p.lags))
-	for i := range p.sinc {
-		p.sinc[i] = float32(lowPass(float64(i-sincReach)+0.5, 1, sincReach+0.5))
-	}
 	copy(p.frame, p.window)
 	p.autocorrelate()
 	p.taper = slices.Clone(p.fine)
 	return p
 }
 
-// autocorrelate fills fine from frame. At so low a rate, a peak can hide between two whole lags.
+// autocorrelate fills fine from frame.
 func (p *periodicity) autocorrelate() {
 	const lagsPerPass = 16 // after which the products with the silence are dropped
 	whole := p.lags[sincReach:]
@@ -126,9 +119,7 @@ func (p *periodicity) autocorrelate() {
 	for lag := range sincReach {
 		p.lags[sincReach-1-lag] = whole[lag+1]
 	}
-	for lag := range len(p.fine) / 2 {
-		p.fine[2*lag], p.fine[2*lag+1] = whole[lag], dot(p.sinc[:], p.lags[lag+1:])
-	}
+	halveLags(p.fine, p.lags)
 }
 
 // appendCandidates adds the unvoiced reading of the frame around a time, and then the voiced ones.
@@ -163,11 +154,15 @@ func (p *periodicity) appendCandidates(all []candidate, t time.Duration) []candi
 // load windows a frame, and gives the peak of its middle as a share of the voice's.
 func (p *periodicity) load(first int) float64 {
 	samples := p.low.samples[first:][:len(p.window)]
-	mean := dot(p.window, samples) * 2 / float32(len(samples))
+	third := len(samples) / periodsPerWindow
+	var mean float32 // over the longest period on each side of the middle
+	for _, sample := range samples[third/2:][:2*third] {
+		mean += sample
+	}
+	mean /= float32(2 * third)
 	for i, sample := range samples {
 		p.frame[i] = (sample - mean) * p.window[i]
 	}
-	third := len(samples) / periodsPerWindow
 	return float64(largest(p.frame[third:2*third]) / p.voice.peak)
 }
 

@@ -35,7 +35,7 @@ func (s signal) thinned(least float64) signal {
 	reach := thinningReach * step
 	taps := make([]float32, 2*reach)
 	for i := range taps {
-		taps[i] = float32(lowPass(float64(i-reach)/float64(step), 0.9, thinningReach) / float64(step))
+		taps[i] = float32(windowedSinc(float64(i-reach)/float64(step), thinningReach) / float64(step))
 	}
 	kept := make([]float32, len(s.samples)/step)
 	for i := range kept {
@@ -45,12 +45,12 @@ func (s signal) thinned(least float64) signal {
 	return signal{kept, s.rate / float64(step), s.start}
 }
 
-// lowPass is a Hann-windowed sinc that passes a share of the band, at a distance in samples from its middle.
-func lowPass(distance, share, reach float64) float64 {
+// windowedSinc is a low-pass filter under a Hann window, at a distance in samples from its middle.
+func windowedSinc(distance, reach float64) float64 {
 	if distance == 0 {
-		return share
+		return 1
 	}
-	return math.Sin(math.Pi*share*distance) / (math.Pi * distance) * (1 + math.Cos(math.Pi*distance/reach)) / 2
+	return math.Sin(math.Pi*distance) / (math.Pi * distance) * (1 + math.Cos(math.Pi*distance/reach)) / 2
 }
 
 // voice is a stretch of sound made ready for measuring.
@@ -126,6 +126,24 @@ func correlate(sums, x, y []float32) {
 			d += sample * y3[i]
 		}
 		copy(sums[lag:], []float32{a, b, c, d})
+	}
+}
+
+// sincReach is how many lags on each side give a correlation between two lags.
+const sincReach = 6
+
+var halfwaySinc = func() (taps [2 * sincReach]float32) {
+	for i := range taps {
+		taps[i] = float32(windowedSinc(float64(i-sincReach)+0.5, sincReach+0.5))
+	}
+	return taps
+}()
+
+// halveLags fills in a correlation at every half lag, since at these rates a peak can hide between
+// two whole ones. It needs sincReach more lags at each end.
+func halveLags(fine, lags []float32) {
+	for lag := range len(fine) / 2 {
+		fine[2*lag], fine[2*lag+1] = lags[sincReach+lag], dot(halfwaySinc[:], lags[lag+1:])
 	}
 }
 
