@@ -20,7 +20,7 @@ const (
 	Text       = suggest.Text
 	Sound      = "sound"
 	Embeddings = "embeddings"
-	Voice      = "voice" // pitch, voice quality and pauses at a word's end
+	Voice      = suggest.Voice // pitch, voice quality and pauses at a word's end
 )
 
 // Measures says which features to measure.
@@ -44,7 +44,7 @@ func groupsOf(task overlap.Task) (all, usual []string) {
 // UsualModel is the kind that the task's paper uses, or that does best.
 func (p *Project) UsualModel() string {
 	if p.Task == overlap.Fragments {
-		return "tree"
+		return suggest.TreeModel
 	}
 	return suggest.Models()[0]
 }
