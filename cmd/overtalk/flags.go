@@ -122,3 +122,15 @@ func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*proje
 func complete(command *cobra.Command, flag string, values ...string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }
+
+// acceptSharedFlags lets a script give the same few flags to every command. Help lists one only where it matters.
+func acceptSharedFlags(root *cobra.Command) {
+	for _, command := range root.Commands() {
+		for _, name := range []string{"store", "annotator", "rule", "task", "seed"} {
+			if flags := command.Flags(); command.Runnable() && flags.Lookup(name) == nil {
+				flags.String(name, "", "")
+				flags.Lookup(name).Hidden = true
+			}
+		}
+	}
+}

@@ -31,6 +31,7 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl+C ends even a step that cannot be cancelled
 	command, err := rootCommand().ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -65,6 +66,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(),
 		agreeCommand(), featuresCommand(), trainCommand(), suggestCommand(), sampleCommand(), scoreCommand(), filtersTopic(), sshTopic())
+	acceptSharedFlags(root)
 	addHelp(root)
 	return root
 }
@@ -88,7 +90,9 @@ func takes(names ...string) cobra.PositionalArgs {
 // work makes a command's body, whose errors are failures rather than misuse.
 func work(body func(command *cobra.Command, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
+		startMeter()
 		err := body(command, args)
+		wipeMeter(true)
 		if _, misused := errors.AsType[project.MisuseError](err); err == nil || misused {
 			return err
 		}
