@@ -101,7 +101,7 @@ func (r *review) moveActions() []tui.Action {
 	return []tui.Action{
 		tui.Bind("left h up k", "←/→", "previous, next", func() tea.Cmd { return r.moved(r.queue.Move(-1), "This is the first item.") }).Hinted("move"),
 		tui.Bind("right l down j", "", "", r.forward),
-		tui.Bind("n tab", "n", either(r.queue.Pass() == nil, "next unlabelled", "next not reached"), func() tea.Cmd { return r.moved(r.queue.NextOpen(), "No other item is left to label.") }),
+		tui.Bind("n", "n", either(r.queue.Pass() == nil, "next unlabelled", "next not reached"), func() tea.Cmd { return r.moved(r.queue.NextOpen(), "No other item is left to label.") }),
 	}
 }
 

@@ -96,7 +96,7 @@ func shortName(name string, width int) string {
 		return tui.ClipLeft(name, width)
 	}
 	for keep := len(words); number >= 0 && keep > number && tui.Width(name) > width; keep-- {
-		name = strings.Join(words[:keep], " ") + "…"
+		name = strings.Join(words[:keep], " ") + " …" // apart, or Group 1… could be Group 12
 	}
 	return tui.Clip(name, width)
 }

@@ -32,7 +32,7 @@ func (a *app) askTiers() {
 func (t *tiers) actions() []tui.Action {
 	all := t.sets[0].Tiers
 	return append([]tui.Action{
-		tui.Bind("space x", "space", "tick or untick it", func() tea.Cmd {
+		tui.Bind("space", "space", "tick or untick it", func() tea.Cmd {
 			all[t.rows.Cursor].Speech = !all[t.rows.Cursor].Speech
 			return nil
 		}).Hinted("tick"),

@@ -100,7 +100,7 @@ func wording(u overlap.Utterance) string {
 		return "(" + tui.Seconds(u.Duration()) + ")"
 	}
 	if u.Text == "" {
-		return "(" + overlap.Clock(u.Start) + ", speaks for " + tui.Seconds(u.Duration()) + ")"
+		return "(speaks " + tui.Seconds(u.Duration()) + " from " + overlap.Clock(u.Start) + ")"
 	}
 	return overlap.Readable(u.Text)
 }
