@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"overtalk/audio/testenv"
 	"overtalk/store"
 )
 
@@ -21,7 +22,7 @@ func must(t *testing.T, err error) {
 
 func newStore(t *testing.T) store.Store {
 	t.Helper()
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	testenv.PrivateCache(t)
 	s, err := store.Locate(t.TempDir(), "")
 	must(t, err)
 	return s

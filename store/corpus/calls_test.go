@@ -12,7 +12,7 @@ import (
 
 // withCalls writes the files, and another synthetic call at each of the paths.
 func withCalls(t *testing.T, files tree, paths ...string) (root string) {
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	testenv.PrivateCache(t)
 	for _, path := range paths {
 		files[path] = ""
 	}
