@@ -36,7 +36,7 @@ func sampleCommand() *cobra.Command {
 			"Audio needs no transcript. Only periodic and random samples give estimates of the whole.\n\n" + aboutDir,
 		Example: "  overtalk sample days/ --length 30s --budget 20m\n  overtalk sample days/ --method energy --csv\n  overtalk sample days/ --simulate",
 		Args:    takes("DIR"),
-		PreRunE: func(*cobra.Command, []string) error { return flags.plan.Validate() },
+		PreRunE: flags.validate,
 		RunE: flags.with(func(command *cobra.Command, p *project.Project, _ []*project.Item) error {
 			if len(p.Recordings) == 0 {
 				return explainEmpty(p)
@@ -51,7 +51,11 @@ func sampleCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			defer tell(fmt.Sprintf("To label these windows, run: overtalk %q --task windows", p.Target()))
+			next := fmt.Sprintf("To label these windows, run: overtalk %q --task windows", p.Target())
+			if flags.options.Store != "" {
+				next += fmt.Sprintf(" --store %q", flags.options.Store)
+			}
+			defer tell(next)
 			return errors.Join(flags.print(drawn), p.Remember())
 		}),
 	}
@@ -72,6 +76,17 @@ func sampleCommand() *cobra.Command {
 	complete(command, "by", sample.Measures()...)
 	flags.registerCorpus(command)
 	return command
+}
+
+// validate refuses a flag that would be ignored, since the unintended sample would replace the one in use.
+func (f *sampleFlags) validate(command *cobra.Command, _ []string) error {
+	switch {
+	case command.Flags().Changed("by") && f.plan.Method != sample.Speech:
+		return errors.New("--by ranks the windows of the speech method: add --method speech")
+	case f.speaker != "" && !f.simulate:
+		return errors.New("--speaker is for --simulate: leave it out, as a sample counts every speaker")
+	}
+	return f.plan.Validate()
 }
 
 func (f *sampleFlags) runSimulation(command *cobra.Command, p *project.Project) error {

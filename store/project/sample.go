@@ -37,10 +37,10 @@ func (p *Project) Sample(ctx context.Context, plan sample.Plan, progress func(do
 	for i, r := range p.Recordings {
 		spans, err := sample.Draw(plan, sources[i])
 		if err == nil && len(spans) == 0 {
-			err = fmt.Errorf("it is shorter than one window of %v", plan.Length)
+			err = fmt.Errorf("%s: it is shorter than one window of %v; to include it, give a shorter --length", r.Name, plan.Length)
 		}
 		if err != nil {
-			notes = append(notes, fmt.Sprintf("%s is left out: %v", r.Name, err))
+			notes = append(notes, "left out "+err.Error())
 			continue
 		}
 		stored.Recordings = append(stored.Recordings, r.sampledAt(spans))
@@ -89,9 +89,10 @@ func (p *Project) sampleSources(ctx context.Context, window time.Duration, liste
 		}
 		sources[i].Length = recording.Duration() // a header's can be a little out
 		sources[i].Energies, err = acoustic.Energies(ctx, recording, window, func(done, _ int) { progress(before+done, total) })
-		if before += len(sources[i].Energies); errors.Join(err, recording.Close()) != nil {
+		if err := errors.Join(err, recording.Close()); err != nil {
 			return nil, err
 		}
+		before += len(sources[i].Energies)
 	}
 	return sources, nil
 }

@@ -80,12 +80,24 @@ func findWindows(samples []store.Sample, recordings []*corpus.Recording) map[*co
 	name, always := func(s store.Sampled) string { return s.Name }, func(_, _ store.Sampled) bool { return true }
 	match(name, func(then, now store.Sampled) bool { return then.Sound != "" && then.Sound == now.Sound })
 	match(func(s store.Sampled) string { return s.Sound }, always)
-	match(func(s store.Sampled) string { return s.Revision }, always)
+	match(func(s store.Sampled) string { return s.Revision }, func(then, now store.Sampled) bool {
+		return then.Sound == "" || now.Sound == "" || asLong(then, now)
+	})
 	match(name, func(then, now store.Sampled) bool {
 		replaced := then.Sound != "" && now.Sound != "" && then.Audio == now.Audio
-		return !replaced && 100*max(then.LengthMS-now.LengthMS, now.LengthMS-then.LengthMS) <= then.LengthMS
+		return !replaced && asLong(then, now)
 	})
 	return found
+}
+
+// asLong allows for the padding that a conversion adds to audio, and for more where a length is a transcript's.
+func asLong(then, now store.Sampled) bool {
+	const paddingMS = 250
+	difference := max(then.LengthMS-now.LengthMS, now.LengthMS-then.LengthMS)
+	if then.Sound != "" && now.Sound != "" {
+		return difference <= paddingMS
+	}
+	return 100*difference <= then.LengthMS
 }
 
 func (w *windows) conversation() *overlap.Conversation {
