@@ -13,6 +13,7 @@ import (
 	"overtalk/overlap"
 	"overtalk/overlap/agree"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 	"overtalk/store/project"
 	"overtalk/store/votes"
 	"overtalk/tui"
@@ -35,7 +36,7 @@ func agreeCommand() *cobra.Command {
 		Example: "  overtalk agree meetings/\n  overtalk agree votes.csv --tradeoff",
 		Args:    takes("DIR or VOTES"),
 		PreRunE: func(*cobra.Command, []string) error {
-			if target := flags.measure.Target; target <= 0 || target >= 1 {
+			if target := flags.measure.Target; !(target > 0 && target < 1) {
 				return errors.New("a target reliability lies between 0 and 1, such as 0.9")
 			}
 			return nil
@@ -74,11 +75,14 @@ func (f *agreeFlags) ofTable(_ *cobra.Command, args []string) error {
 	if f.pass.Only != "" || f.whose.MaxDrift != 0 || f.measure.Retest {
 		return errors.New("--only, --self and --max-drift need a folder with a store, not a table")
 	}
+	if events, _ := store.ReadCopy(args[0]); events != nil {
+		return fmt.Errorf("%s is one annotator's journal: add it to a folder with overtalk import, and give agree that folder", args[0])
+	}
 	table, err := votes.Read(args[0])
 	if err != nil {
 		return err
 	}
-	return f.print(table, nil)
+	return f.print(&project.Votes{Table: table}, nil)
 }
 
 func (f *agreeFlags) ofStore(command *cobra.Command, p *project.Project, _ []*project.Item) error {
@@ -90,22 +94,23 @@ func (f *agreeFlags) ofStore(command *cobra.Command, p *project.Project, _ []*pr
 		tell("note: " + note)
 	}
 	if f.measure.Retest = cast.Retest; f.tradeoff {
-		return f.print(cast.Table, p.Scorer(command.Context(), cast))
+		return f.print(cast, p.Scorer(command.Context(), cast))
 	}
-	return f.print(cast.Table, nil)
+	return f.print(cast, nil)
 }
 
-func (f *agreeFlags) print(table agree.Table, score func([]int) (float64, bool)) error {
+func (f *agreeFlags) print(cast *project.Votes, score func([]int) (float64, bool)) error {
 	if f.tradeoff {
-		cases := agree.Tradeoff(table, f.pass.Seed, score)
+		cases := agree.Tradeoff(cast.Table, f.pass.Seed, score)
 		if f.asJSON {
 			return printJSON(slices.Values(cases))
 		}
 		return printStyled(func(t tui.Theme, width int) []string { return report.Tradeoff(t, cases, width) })
 	}
-	figures := agree.Measure(table, f.measure)
+	figures := agree.Measure(cast.Table, f.measure)
 	switch {
 	case f.perItem:
+		cast.Settle(figures.PerItem)
 		return printItemAgreement(figures.PerItem, f.asJSON)
 	case f.asJSON:
 		figures.PerItem = nil

@@ -21,8 +21,8 @@ func importCommand() *cobra.Command {
 		Use:   "import DIR FILE",
 		Short: "Add labels from an export, the published data.json or a colleague's journal",
 		Long: "Adds labels from FILE: the published data.json, or an export's folder, table,\n.eaf or .TextGrid; or another annotator's journal, which stays theirs.\n" +
-			"It is safe to repeat, and one undo in the review screen takes it all back.\n\n" + aboutDir,
-		Example: "  overtalk import gap/ data.json --rule previous --rest exclude\n  overtalk import meetings/ dataset/",
+			"It is safe to repeat. Labels that become yours go with one undo in the review screen.\n\n" + aboutDir,
+		Example: "  overtalk import gap/ data.json --rule previous --rest exclude\n  overtalk import meetings/ dataset/\n  overtalk import meetings/ second.jsonl",
 		Args:    takes("DIR", "FILE"),
 		RunE: flags.with(func(command *cobra.Command, p *project.Project, _ []*project.Item) error {
 			if err := explainEmpty(p); err != nil {
@@ -41,7 +41,7 @@ func importCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return errors.Join(printMerge(merge, asJSON), p.Remember())
+				return errors.Join(printMerge(p, merge, asJSON), p.Remember())
 			}
 			reports, err := p.Import(options)
 			if err = errors.Join(err, printImport(p, reports, asJSON)); err != nil {
@@ -88,7 +88,7 @@ func printImport(p *project.Project, reports []project.ImportReport, asJSON bool
 	return printLines(lines)
 }
 
-func printMerge(m project.Merge, asJSON bool) error {
+func printMerge(p *project.Project, m project.Merge, asJSON bool) error {
 	if asJSON {
 		return printReport(m)
 	}
@@ -98,6 +98,9 @@ func printMerge(m project.Merge, asJSON bool) error {
 	}
 	if m.Foreign > 0 {
 		lines = append(lines, fmt.Sprintf("%s kept, but in a scheme that only their project.json has.", overlap.Count(m.Foreign, "label")))
+	}
+	if m.Annotator != p.Annotator {
+		lines = append(lines, "Compare the labels with overtalk agree, and settle differences with overtalk review --adjudicate.")
 	}
 	return printLines(lines)
 }

@@ -40,15 +40,46 @@ func (p *Project) referenceItems(panel *Panel, pass store.Pass, at time.Time) ([
 	if err != nil {
 		return nil, err
 	}
+	matchesTheirs, err := p.matchedByOthers(pass.Reference)
+	if err != nil {
+		return nil, err
+	}
 	reference := slices.DeleteFunc(slices.Clone(panel.Items), func(item *Item) bool {
 		_, labelledThen := labelIn(item.entries, p.Scheme, at)
-		return !match(item) || !labelledThen && !slices.ContainsFunc(panel.ballots[question{item, p.Scheme.ID}], func(b Ballot) bool { return b.Annotator != p.Annotator })
+		return !match(item) && !matchesTheirs[item] || !labelledThen && !slices.ContainsFunc(panel.ballots[question{item, p.Scheme.ID}], func(b Ballot) bool { return b.Annotator != p.Annotator })
 	})
 	if len(reference) < agree.BlockSize {
 		return nil, fmt.Errorf("the reference set has %s with earlier votes, and a block of checks needs %d: widen its filter, or import more labels", overlap.Count(len(reference), "item"), agree.BlockSize)
 	}
 	sortBy(reference, func(item *Item) uint64 { return lot(item, pass.Seed) })
 	return reference, nil
+}
+
+// matchedByOthers reads a filter as each other annotator would, of the items that they have labelled.
+// So a newcomer can ask for "labelled" or "flagged", and get the set that a colleague prepared.
+func (p *Project) matchedByOthers(filter string) (map[*Item]bool, error) {
+	matched := map[*Item]bool{}
+	for _, name := range p.Annotators() {
+		if name == p.Annotator {
+			continue
+		}
+		theirs, err := p.as(name, false)
+		if err != nil {
+			return nil, err
+		}
+		match, err := theirs.compile(filter, present)
+		if err != nil {
+			return nil, err
+		}
+		for i, r := range theirs.Recordings {
+			for _, item := range r.Items {
+				if _, labelled := labelIn(item.entries, p.Scheme, present); labelled && match(item) {
+					matched[p.Recordings[i].ItemAt(item.Index)] = true
+				}
+			}
+		}
+	}
+	return matched, nil
 }
 
 // Block is a run of answers on reference items.

@@ -21,9 +21,13 @@ type Merge struct {
 }
 
 // ImportJournal merges another copy of someone's journal into theirs here. They are known by the
-// journal's id, and failing that by name: as, or else the file's.
+// events already here, and failing that by name: as, or else the file's.
 func (p *Project) ImportJournal(path string, events []*store.Event, as string) (Merge, error) {
-	name, err := p.ownerOf(path, events, as)
+	kin, err := p.kinOf(events)
+	if err != nil {
+		return Merge{}, err
+	}
+	name, err := p.ownerOf(path, kin, as)
 	if err != nil {
 		return Merge{}, err
 	}
@@ -35,7 +39,7 @@ func (p *Project) ImportJournal(path string, events []*store.Event, as string) (
 		defer journal.Close()
 	}
 	merge := Merge{Annotator: name}
-	if merge.Added, err = journal.Merge(events); err != nil {
+	if merge.Added, err = journal.Merge(kin.fresh); err != nil {
 		return Merge{}, fmt.Errorf("nothing was imported into %s: %w", journal.Path, err)
 	}
 	theirs, err := p.as(name, false)
@@ -51,35 +55,65 @@ func (p *Project) ImportJournal(path string, events []*store.Event, as string) (
 	return merge, nil
 }
 
-func (p *Project) ownerOf(path string, events []*store.Event, as string) (string, error) {
-	ids := map[string]bool{}
-	for _, e := range events {
-		ids[e.Journal] = true
-	}
-	name := cmp.Or(as, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	taken := strings.EqualFold(name, p.Annotator)
-	for _, other := range p.Store.Annotators() {
-		journal, err := p.Store.Journal(other)
+// kinship is how a copy stands to the journals here.
+type kinship struct {
+	owner  string         // of the journal that it continues, if any
+	fresh  []*store.Event // that no journal here has
+	forked bool           // they may be the work of someone who was sent the owner's journal with the folder
+}
+
+func (p *Project) kinOf(events []*store.Event) (kinship, error) {
+	var kin kinship
+	holder, latest := map[string]string{}, map[string]string{}
+	for _, name := range p.Store.Annotators() {
+		journal, err := p.Store.Journal(name)
 		if err != nil {
-			return "", err
+			return kin, err
 		}
 		contents, err := journal.Read()
 		if err != nil {
-			return "", err
+			return kin, err
 		}
-		if slices.ContainsFunc(contents.Events, func(e *store.Event) bool { return ids[e.Journal] }) {
-			if as != "" && !strings.EqualFold(as, other) {
-				return "", fmt.Errorf("%s is a copy of %s's journal, and would vote twice as %s: import it without --as", path, other, as)
+		for _, e := range contents.Events {
+			holder[e.ID], latest[name] = name, e.ID
+			if e.Journal == events[0].Journal {
+				kin.owner = name
 			}
-			return other, nil
-		}
-		if strings.EqualFold(other, name) {
-			name, taken = other, true
 		}
 	}
-	if taken && as == "" {
-		return "", fmt.Errorf("%s is not the journal of the %s here, so this may be someone else of that name. Nothing was imported.\n"+
-			"If it is, give them another name with --as NAME. If it is the same person, on another computer, add --as %q", path, name, name)
+	for _, e := range events {
+		if name, known := holder[e.ID]; known {
+			kin.owner = name
+		} else {
+			kin.fresh = append(kin.fresh, e)
+		}
 	}
-	return name, nil
+	continues := slices.ContainsFunc(events, func(e *store.Event) bool { return e.ID == latest[kin.owner] })
+	kin.forked = kin.owner != "" && kin.fresh != nil && (kin.owner == p.Annotator || !continues)
+	return kin, nil
+}
+
+func (p *Project) ownerOf(path string, kin kinship, as string) (string, error) {
+	const choice = "Nothing was imported.\nIf it is, give them another name with --as NAME. If it is the same person, on another computer, add --as %q"
+	switch {
+	case kin.forked && as == "":
+		return "", fmt.Errorf("%s began as the journal of the %s here and went on elsewhere, so this may be someone else of that name. "+choice, path, kin.owner, kin.owner)
+	case kin.owner != "" && (as == "" || strings.EqualFold(as, kin.owner)):
+		return kin.owner, nil
+	case kin.owner != "" && !kin.forked:
+		return "", fmt.Errorf("%s is a copy of %s's journal, and would vote twice as %s: import it without --as", path, kin.owner, as)
+	}
+	name := cmp.Or(as, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	if strings.EqualFold(name, ConsensusName) {
+		return "", fmt.Errorf("the name %s is kept for the labels of all annotators together: give another with --as NAME", ConsensusName)
+	}
+	names := append(p.Store.Annotators(), p.Annotator)
+	at := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+	switch {
+	case at < 0:
+		return name, nil
+	case as == "":
+		return "", fmt.Errorf("%s is not the journal of the %s here, so this may be someone else of that name. "+choice, path, names[at], names[at])
+	}
+	return names[at], nil
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -17,6 +18,15 @@ type Votes struct {
 	Rows   []*Item
 	Retest bool // the two raters are one annotator, twice
 	Notes  []string
+
+	rulings map[int]string // the label that adjudication gave a row
+}
+
+// Settle puts adjudication first in the consensus of each row, as an export does.
+func (v *Votes) Settle(rows []agree.Item) {
+	for row, label := range v.rulings {
+		rows[row].Consensus, rows[row].Tied = label, false
+	}
 }
 
 func (v *Votes) add(item *Item, ballots []Ballot) {
@@ -41,7 +51,7 @@ func (p *Project) newVotes(retest bool) *Votes {
 // Votes compares the annotators or, if asked or if there is only one, the annotator's labels with their retest.
 func (p *Project) Votes(only string, retest bool, maxDrift float64) (*Votes, error) {
 	match, err := p.compile(only, present)
-	if err != nil {
+	if err = cmp.Or(err, checkDrift(maxDrift)); err != nil {
 		return nil, misuse(err)
 	}
 	panel, err := p.Panel(maxDrift)
@@ -49,16 +59,28 @@ func (p *Project) Votes(only string, retest bool, maxDrift float64) (*Votes, err
 		return nil, err
 	}
 	retested := p.retestVotes(slices.DeleteFunc(slices.Clone(p.Items), func(item *Item) bool { return !match(item) }), time.Time{})
+	if retest && len(retested.Rows) == 0 {
+		retested.Notes = []string{"None of these items has been retested. Begin with review --retest 50."}
+	}
 	if retest || len(panel.Annotators) < 2 && len(retested.Rows) > 0 {
 		return retested, nil
 	}
 	votes := p.newVotes(false)
+	votes.rulings = map[int]string{}
 	for _, item := range panel.Items {
-		if match(item) {
-			votes.add(item, panel.ballots[question{item, p.Scheme.ID}])
+		q := question{item, p.Scheme.ID}
+		if !match(item) || panel.ballots[q] == nil {
+			continue
 		}
+		if ruling := panel.rulings[q]; ruling != nil {
+			votes.rulings[len(votes.Rows)] = labelNamed(p.Scheme, ruling.Label).Name
+		}
+		votes.add(item, panel.ballots[q])
 	}
-	if votes.Notes = panel.notes(); len(panel.Annotators) < 2 {
+	if votes.Notes = panel.notes(); len(votes.rulings) > 0 {
+		votes.Notes = append(votes.Notes, overlap.Count(len(votes.rulings), "item")+" adjudicated. The figures are of the votes, which that does not change.")
+	}
+	if len(panel.Annotators) < 2 {
 		votes.Notes = append(votes.Notes, "There is only one opinion so far. Check yourself with review --retest 50, or import a colleague's journal.")
 	}
 	return votes, nil

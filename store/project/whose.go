@@ -22,8 +22,8 @@ type Whose struct {
 // View gives the project with those labels in the place of the annotator's own, only to be read.
 // Its Provenance says what was done. Nothing is deleted.
 func (p *Project) View(whose Whose) (*Project, error) {
-	if whose.MaxDrift < 0 {
-		return nil, misuse(fmt.Errorf("a drift of %g° is below zero: give degrees, such as %g", whose.MaxDrift, agree.MaxDrift))
+	if err := checkDrift(whose.MaxDrift); err != nil {
+		return nil, misuse(err)
 	}
 	view := p
 	if whose != (Whose{}) {
@@ -51,6 +51,13 @@ func (p *Project) View(whose Whose) (*Project, error) {
 		view.Provenance = append(view.Provenance, fmt.Sprintf("These are the labels of %s alone. The store also has those of %s, which the consensus would take in.", p.Annotator, strings.Join(others, ", ")))
 	}
 	return view, nil
+}
+
+func checkDrift(degrees float64) error {
+	if degrees >= 0 {
+		return nil
+	}
+	return fmt.Errorf("a drift of %g° cannot be a limit: give degrees above zero, such as %g", degrees, agree.MaxDrift)
 }
 
 // adopt puts the consensus in the place of the annotator's labels, in memory.

@@ -120,7 +120,7 @@ func (r *review) suggestBreak(blocksBefore int) {
 	if len(blocks) <= blocksBefore || !blocks[len(blocks)-1].Failed() {
 		return
 	}
-	text := fmt.Sprintf("Some of your last answers were on items that others had labelled, and pulled away from their votes (Δθ %.0f°, against a limit of %.0f°). "+
+	text := fmt.Sprintf("Some of your last answers were on items that had been labelled before, and pulled away from those votes (Δθ %.0f°, against a limit of %.0f°). "+
 		"That often means tiredness. Take a break, or read the definitions again.", blocks[len(blocks)-1].Drift, agree.MaxDrift)
 	r.open(&page{app: r.app, title: "Time for a break?", extra: []tui.Action{tui.Bind("enter", "enter", "go on", r.back).Hinted("go on")},
 		text: func(width int) []string { return slices.Concat(tui.Wrap(text, width), []string{""}, r.guide(width)) }})
