@@ -3,6 +3,7 @@ package overlap
 import (
 	"cmp"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -93,4 +94,12 @@ func CutOff(word string) bool {
 	stem, dashed := strings.CutSuffix(strings.TrimRight(word, ".,?!"), "-")
 	last, _ := utf8.DecodeLastRuneInString(stem)
 	return dashed && (unicode.IsLetter(last) || unicode.IsMark(last)) || strings.HasPrefix(word, "&+")
+}
+
+// Who names an item within its recording, as in "Blue at 00:14.4".
+func Who(speaker string, start time.Duration) string {
+	if speaker == Everyone {
+		speaker = "the window"
+	}
+	return Printable(speaker) + " at " + Clock(start)
 }

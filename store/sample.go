@@ -14,8 +14,7 @@ type Sample struct {
 type Sampled struct {
 	ID       string  `json:"id"` // the same in every sample of the recording; its windows' events have it as their revision
 	Name     string  `json:"name"`
-	Audio    string  `json:"audio,omitzero"`    // its file's name
-	Sound    string  `json:"sound,omitzero"`    // a digest of that file
+	Sound    string  `json:"sound,omitzero"`    // a digest of its audio
 	Revision string  `json:"revision,omitzero"` // of its transcript
 	LengthMS int64   `json:"length_ms"`
 	StartsMS []int64 `json:"starts_ms"`

@@ -76,8 +76,14 @@ func printSummary(p *project.Project, asJSON bool) error {
 	hidden, paired := 0, 0
 	for i, s := range summaries {
 		hidden += s.Hidden
-		lines = append(lines, s.Recording, fmt.Sprintf("  %s (%s hidden) in %s by %s",
-			overlap.Count(s.Items, "item"), overlap.Number(s.Hidden), overlap.Count(s.Utterances, "utterance"), strings.Join(s.Speakers, ", ")))
+		counts := "  " + overlap.Count(s.Items, "item")
+		if s.Hidden > 0 {
+			counts += " (" + overlap.Number(s.Hidden) + " hidden)"
+		}
+		if s.Utterances > 0 {
+			counts += " in " + overlap.Count(s.Utterances, "utterance") + " by " + strings.Join(s.Speakers, ", ")
+		}
+		lines = append(lines, s.Recording, counts)
 		if s.Audio != "" {
 			paired++
 			lines = append(lines, "  audio: "+p.Relative(p.Recordings[i].Audio).String())

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -27,9 +28,25 @@ func (s *state) bareTask(f file) task {
 	}
 }
 
-// digest knows a file again after it is moved or renamed, from its size and a few pieces of it.
-// Project files hold it: it must never change.
+// digest knows audio again after it is moved or renamed: WAV and FLAC by their sound, so that one can
+// be converted to the other, and the rest by their bytes. Project files hold it: it must never change.
 func digest(path string) (string, error) {
+	if formatRank(path) > formatRank(".flac") {
+		return digestBytes(path)
+	}
+	sum, err := audio.Cached(context.Background(), path, "sound", func() ([]byte, error) {
+		recording, err := audio.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer recording.Close()
+		sum, err := fingerprint(recording)
+		return []byte(sum), err
+	})
+	return string(sum), err
+}
+
+func digestBytes(path string) (string, error) {
 	const pieces, pieceSize = 8, 4096
 	file, err := os.Open(path)
 	if err != nil {

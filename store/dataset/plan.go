@@ -9,6 +9,7 @@ import (
 
 	"overtalk/audio"
 	"overtalk/overlap"
+	"overtalk/store"
 )
 
 // Entry is one labelled item.
@@ -127,6 +128,7 @@ func (p *Plan) choose(entries []Entry) []Entry {
 	for _, e := range entries {
 		switch {
 		case p.class(&e) < 0:
+		case e.Source == string(store.Marked) && !p.options.MakesDataset(): // the text has the mark, and it is nobody's label
 		case e.Item.Duration() <= 0 && !p.options.NoClips:
 			p.note("%s: %s has no length, so it is skipped.", overlap.Printable(e.Recording), e.describe())
 		default:
@@ -183,5 +185,5 @@ func (p *Plan) note(format string, args ...any) {
 // describe names the item within its recording.
 func (e *Entry) describe() string {
 	said := e.Item.Utterance()
-	return overlap.Printable(said.Speaker) + " at " + overlap.Clock(said.Start)
+	return overlap.Who(said.Speaker, said.Start)
 }

@@ -1,8 +1,6 @@
 package project
 
 import (
-	"fmt"
-
 	"overtalk/overlap"
 	"overtalk/store"
 )
@@ -179,5 +177,5 @@ func (c *Change) Describe() string {
 	if kind == store.KindCheck { // checks are not announced
 		kind = store.KindLabel
 	}
-	return overlap.Printable(fmt.Sprintf("%s, for %s at %s", kind, e.Item.Speaker, overlap.Clock(e.Item.Span().Start)))
+	return overlap.Printable(string(kind)) + ", for " + overlap.Who(e.Item.Speaker, e.Item.Span().Start)
 }

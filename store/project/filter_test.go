@@ -57,6 +57,7 @@ func TestFilters(t *testing.T) {
 		"label = interruption | exclude": "14", "labelled and text~yeah": "014", "labelled, speaker=pink": "24", "flag": "1", "has-note": "3",
 		"speaker=Mary Ann": "5", `speaker="mary ann" unlabelled`: "5", `text~"salt and water"`: "3", "text~salt and water": "3", `text="Yeah, but why?"`: "1",
 		"duration < 0.5": "0", "duration<500 ms": "0", "labelled<2h ago": "0124", "speaker=Pink or Blue": "024", "labelled and not flagged": "024",
+		"sampled": "",
 	}
 	for _, row := range FilterGuide {
 		if _, ok := cases[row[0]]; !ok {

@@ -53,7 +53,7 @@ func (m voteMatcher) match(vote dataset.Vote) (*Item, error) {
 	sameText := func(item *Item) bool { return overlap.Words(item.Utterance().Text) == overlap.Words(vote.Text) }
 	sameEnd := func(item *Item) bool { return item.Utterance().End == vote.End }
 	if vote.End != 0 { // after an edit, another utterance may start at this time
-		found = slices.DeleteFunc(found, func(item *Item) bool { return !sameText(item) && !sameEnd(item) })
+		found = slices.DeleteFunc(found, func(item *Item) bool { return (vote.Text == "" || !sameText(item)) && !sameEnd(item) })
 	}
 	if len(found) > 1 {
 		found = slices.DeleteFunc(found, func(item *Item) bool { return vote.End != 0 && (!sameText(item) || !sameEnd(item)) })

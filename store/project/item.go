@@ -22,7 +22,7 @@ type Item struct {
 
 // Name is how messages refer to the item.
 func (i *Item) Name() string {
-	return i.Recording.Name + ": " + i.Utterance().Speaker + " at " + overlap.Clock(i.Utterance().Start)
+	return i.Recording.Name + ": " + overlap.Who(i.Utterance().Speaker, i.Utterance().Start)
 }
 
 // Note is empty if the item has none.

@@ -88,7 +88,7 @@ func (o *Opinion) rank(pool []*Item, order string) []*Item {
 	sortBy(ranked, func(item *Item) float64 {
 		at, known := o.study.place[item]
 		switch {
-		case order == Likely && o.scheme.ID == overlap.Fragment && overlap.CutOff(item.Utterance().Text):
+		case order == Likely && o.scheme.ID == overlap.Fragment && overlap.CutOff(item.Conversation.Utterances[item.Index].Text):
 			return -2 // surer than any model
 		case o.Err != nil || !known:
 			return 0

@@ -95,7 +95,7 @@ func (p *Project) WhyEmpty() (headline, advice string) {
 		return "No word times", "Fragments need a transcript that times each word: from WhisperX, a speech service or a forced aligner, " +
 			"a word tier in ELAN or Praat, or a table with a row for each word."
 	case len(p.Recordings) == 0 && len(p.Settings.Samples) > 0:
-		return "No overlaps to label", "This folder has sampled windows. To label those, add --task windows."
+		return "No transcripts here", "This folder has sampled windows. To label those, give --task windows."
 	}
 	if len(p.Recordings) == 0 {
 		advice = "overtalk reads timed transcripts: ELAN, Praat, CLAN, RTTM, subtitles, tables with speaker, start and end columns, and more. A call with a speaker on each channel needs none. To see it work, run: overtalk demo"

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -31,9 +30,6 @@ func spansOf(sample store.Sample, part store.Sampled) []overlap.Span {
 
 func describeSampled(r *corpus.Recording) store.Sampled {
 	part := store.Sampled{Name: r.Name, Sound: r.Sound, LengthMS: lengthOf(r).Milliseconds()}
-	if r.Audio != nil {
-		part.Audio = filepath.Base(r.Audio[0].Path)
-	}
 	if len(r.Conversation.Utterances) > 0 {
 		part.Revision = r.Conversation.Revision
 	}
@@ -44,7 +40,7 @@ func describeSampled(r *corpus.Recording) store.Sampled {
 func lengthOf(r *corpus.Recording) time.Duration { return cmp.Or(r.Length, r.Conversation.End) }
 
 // findWindows gives each sampled recording its windows. A recording is known by its content, and failing
-// that by its name and length, unless other sound has been put in a file of the same name.
+// that by its name and length, unless its sound is known to differ.
 func findWindows(samples []store.Sample, recordings []*corpus.Recording) map[*corpus.Recording]*windows {
 	if len(samples) == 0 {
 		return nil
@@ -83,10 +79,7 @@ func findWindows(samples []store.Sample, recordings []*corpus.Recording) map[*co
 	match(func(s store.Sampled) string { return s.Revision }, func(then, now store.Sampled) bool {
 		return then.Sound == "" || now.Sound == "" || asLong(then, now)
 	})
-	match(name, func(then, now store.Sampled) bool {
-		replaced := then.Sound != "" && now.Sound != "" && then.Audio == now.Audio
-		return !replaced && asLong(then, now)
-	})
+	match(name, func(then, now store.Sampled) bool { return (then.Sound == "" || now.Sound == "") && asLong(then, now) })
 	return found
 }
 

@@ -92,7 +92,7 @@ func (e *ear) unusual() string {
 // listenActions work wherever one item is drawn.
 func (r *review) listenActions() []tui.Action {
 	e := r.ear
-	part := either(e.task == overlap.Fragments, "word", "overlap")
+	part := partOf(e.task)
 	apart := e.item != nil && len(e.item.Recording.Channels) > 1
 	// Each changes a setting, and then lets the annotator hear the result if it can be heard.
 	set := func(change func(by int), by int, then func() tea.Cmd) func() tea.Cmd {

@@ -107,5 +107,5 @@ func (a *app) toggle(what, done string, change *project.Change) tea.Cmd {
 
 // nameOf is how notes refer to an item.
 func nameOf(item *project.Item) string {
-	return item.Utterance().Speaker + " at " + overlap.Clock(item.Utterance().Start)
+	return overlap.Who(item.Utterance().Speaker, item.Utterance().Start)
 }

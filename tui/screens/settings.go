@@ -105,7 +105,7 @@ func (s *settings) playbackFields() []tui.Field {
 		{Name: "Play", Value: either(e.Manual, "on space", "on arrival"), About: "Whether an item plays by itself.", Step: toggle(&e.Manual)},
 		{Name: "Volume", Value: e.volumeText(), About: "On top of the automatic gain. Keys: - +", Step: step(e.stepVolume)},
 		{Name: "Speed", Value: e.speedText(), About: "The pitch stays the same. Keys: [ ]", Step: step(e.stepSpeed)},
-		{Name: "Lead-in", Value: tui.Seconds(e.leadIn()), About: "Context before the item; half as much follows it. Keys: < >", Step: step(e.stepContext)},
+		{Name: "Context", Value: tui.Seconds(e.leadIn()), About: "Before an overlap; half as much after it, and round a word. Keys: < >", Step: step(e.stepContext)},
 		{Name: "Loop", Value: either(e.Loop, "on", "off"), About: "Repeat until the next key. Key: r", Step: toggle(&e.Loop)},
 		{Name: "Drawing", Value: e.drawing(), About: "Key: w", Step: step(e.stepDrawing)},
 	}

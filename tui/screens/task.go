@@ -20,15 +20,23 @@ func (a *app) source() string {
 	return string(a.project.Task)
 }
 
-// focusOf is the stretch of a clip that the question is about, and what the ruler calls it.
-func (a *app) focusOf(item *project.Item, clip overlap.Span) (overlap.Span, string) {
-	switch a.project.Task {
+// partOf is what the stretch that the question is about is called.
+func partOf(task overlap.Task) string {
+	switch task {
 	case overlap.Windows:
-		return clip, "window"
+		return "window"
 	case overlap.Fragments:
-		return clip, "word"
+		return "word"
 	}
-	return clip.Intersect(item.Held().Span), "overlap"
+	return "overlap"
+}
+
+// focusOf is that stretch of a clip.
+func (a *app) focusOf(item *project.Item, clip overlap.Span) overlap.Span {
+	if a.project.Task == overlap.Overlaps {
+		return clip.Intersect(item.Held().Span)
+	}
+	return clip
 }
 
 // describe says in words what the lanes show.

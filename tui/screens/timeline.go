@@ -28,7 +28,7 @@ func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, h
 	const leastSound, ruler = 2, 1
 	t, sides := &r.theme, r.ear.current.sides
 	axis := plot.Axis{Span: r.ear.inView(item), Columns: width - names}
-	both, name := r.focusOf(item, clip)
+	both := r.focusOf(item, clip)
 	most := height - leastSound - ruler
 	apart := len(sides) > 1 && r.ear.item == item
 	if apart {
@@ -58,7 +58,7 @@ func (r *review) timeline(item *project.Item, clip overlap.Span, names, width, h
 	for len(rows) < height-ruler {
 		rows = append(rows, axis.NewRow())
 	}
-	rows = append(rows, axis.Ruler(item.Utterance().Start, both, name, &t.Muted, &t.Accent))
+	rows = append(rows, axis.Ruler(item.Utterance().Start, both, partOf(r.project.Task), &t.Muted, &t.Accent))
 	if r.ear.state.Playing && r.ear.item == item {
 		axis.Playhead(rows, r.ear.state.Position, &t.Strong)
 	}
