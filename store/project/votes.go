@@ -37,7 +37,7 @@ func (v *Votes) add(item *Item, ballots []Ballot) {
 		return int32(slices.Index(*names, name))
 	}
 	for _, ballot := range ballots {
-		v.Table.Votes = append(v.Table.Votes, agree.Vote{Item: int32(len(v.Rows)), Rater: index(&v.Raters, ballot.Annotator), Class: index(&v.Classes, ballot.Label.Name)})
+		v.Votes = append(v.Votes, agree.Vote{Item: int32(len(v.Rows)), Rater: index(&v.Raters, ballot.Annotator), Class: index(&v.Classes, ballot.Label.Name)})
 	}
 	if len(ballots) > 0 {
 		v.Rows, v.Items = append(v.Rows, item), append(v.Items, item.Name())
