@@ -105,8 +105,8 @@ func (j *Journal) add(events []*Event) error {
 // sync service has replaced, and notices one that has gone.
 func (j *Journal) write(lines []byte) error {
 	if !j.begun {
-		if err := errors.Join(writeSynced(j.Path, os.O_APPEND, nil), syncFolder(j.store.Dir)); err != nil {
-			return err
+		if _, err := os.Lstat(j.Path); absent(err) {
+			return j.begin(lines)
 		}
 		j.begun = true
 	}
@@ -124,6 +124,15 @@ func (j *Journal) write(lines []byte) error {
 	}
 	if err != nil {
 		_ = file.Truncate(end) // should this fail too, the next write sets the remains aside
+	}
+	return err
+}
+
+// begin makes the journal appear with its first events, since an empty one would count as an annotator.
+func (j *Journal) begin(lines []byte) error {
+	err := Replace(j.Path, lines)
+	if j.begun = err == nil; !j.begun {
+		_ = os.Remove(j.Path) // it is there if only the folder's sync failed
 	}
 	return err
 }

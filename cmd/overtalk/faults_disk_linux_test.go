@@ -51,7 +51,7 @@ func (r *trial) goOn(w *terminal) {
 func (r *trial) othersFail() {
 	r.t.Helper()
 	r.exits(1, "import", r.dir, r.labelFile(r.dir, "2"), "--annotator", "second")
-	equal(r.t, "labels of the failed import", r.stats(r.dir, "--annotator", "second").Labelled, 0)
+	equal(r.t, "the failed import's journal", glob(r.t, r.dir, "overtalk", "*second.jsonl"), nil)
 	before := glob(r.t, r.dir, "*")
 	r.exits(1, "export", r.dir, "--out", filepath.Join(r.dir, "dataset"), "--labels", "all")
 	equal(r.t, "files after the failed export", glob(r.t, r.dir, "*"), before)

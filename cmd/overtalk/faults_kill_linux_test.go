@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -82,46 +82,53 @@ func sizeOf(path string) int64 {
 
 const importItems = 900
 
-// killImport kills an import of every label for "second", into a store where another annotator has worked.
-func (r *trial) killImport(args ...string) string {
-	r.forget()
-	r.run("import", r.dir, "own.csv")
-	journal := filepath.Join(r.dir, "overtalk", "second.jsonl")
-	killed := r.strike(syscall.SIGKILL, func() bool { return sizeOf(journal) > 0 }, 100*time.Microsecond, args...)
-	outcome := "before the write"
+// killImport kills an import of every label for "second", who half of the time has some already.
+func killImport(args ...string) func(*trial) func() string {
+	return func(r *trial) func() string {
+		r.dir = r.meeting("Call", importItems)
+		r.run("import", r.dir, r.labelFile(r.dir, "1.."), "--annotator", "second")
+		journal := r.journal(r.dir)
+		earlier := read(r.t, journal)
+		r.run("import", r.dir, r.labelFile(r.dir, "123"), "--annotator", "second")
+		must(r.t, os.Rename(journal, r.path("second.jsonl")))
+		args := append([]string{"import", r.dir}, args...)
+		return func() string {
+			r.forget()
+			had := 0
+			if r.random.IntN(2) == 0 {
+				write(r.t, journal, earlier)
+				had = importItems / 3
+			}
+			return r.importAgain(journal, had, args)
+		}
+	}
+}
+
+// importAgain wants all of a killed import or none of it, and the same command to finish the job.
+func (r *trial) importAgain(journal string, had int, args []string) (outcome string) {
+	size, draft := sizeOf(journal), filepath.Join(filepath.Dir(journal), ".second.jsonl.new")
+	writing := func() bool { return sizeOf(journal)+sizeOf(draft) > size }
+	killed := r.strike(syscall.SIGKILL, writing, 100*time.Microsecond, args...)
 	switch n := r.stats(r.dir, "--annotator", "second").Labelled; {
+	case !killed && n == importItems:
+		outcome = tooLate
 	case n == importItems:
 		outcome = "after the write"
-	case n != 0 || !killed:
-		r.t.Fatalf("%d of %d labels were imported", n, importItems)
-	case sizeOf(journal) > 0:
-		outcome = "half written"
+	case n != had || !killed:
+		r.t.Fatalf("%d of %d labels are there, and %d were before", n, importItems, had)
+	case writing():
+		outcome = "during the write"
+	default:
+		outcome = "before the write"
 	}
 	r.run(args...)
-	equal(r.t, "labels after importing again", r.stats(r.dir, "--annotator", "second").Labels,
-		map[string]int{"interruption": importItems / 3, "non-interruption": importItems / 3, "exclude": importItems / 3})
-	r.hasLabels(r.dir, strings.Repeat("2....", importItems/5))
-	if r.checkUndamaged(); !killed {
-		return tooLate
+	var labels []string
+	for _, it := range r.find(r.dir, "--annotator", "second") {
+		labels = append(labels, it.Label)
 	}
+	equal(r.t, "labels after importing again", labels, slices.Repeat([]string{labelOfKey['1'], labelOfKey['2'], labelOfKey['3']}, importItems/3))
+	r.checkUndamaged()
 	return outcome
-}
-
-func (r *trial) prepareImport() (table string) {
-	r.dir = r.meeting("Call", importItems)
-	must(r.t, os.Rename(r.labelFile(r.dir, "2...."), r.path("own.csv")))
-	return r.labelFile(r.dir, "123")
-}
-
-func killTableImport(r *trial) func() string {
-	table := r.prepareImport()
-	return func() string { return r.killImport("import", r.dir, table, "--annotator", "second") }
-}
-
-func killJournalImport(r *trial) func() string {
-	r.run("import", r.path("corpus"), r.prepareImport(), "--annotator", "second")
-	must(r.t, os.Rename(r.journal(r.dir), r.path("second.jsonl")))
-	return func() string { return r.killImport("import", r.dir, "second.jsonl") }
 }
 
 // digests tells two folders apart. It is empty for one that is absent.

@@ -34,8 +34,8 @@ func TestFaults(t *testing.T) {
 		start func(*trial) (round func() (outcome string))
 	}{
 		{"kill labelling", 8, killLabelling},
-		{"kill importing a table", 3, killTableImport},
-		{"kill importing a journal", 3, killJournalImport},
+		{"kill importing a table", 3, killImport("labels.csv", "--annotator", "second")},
+		{"kill importing a journal", 3, killImport("second.jsonl")},
 		{"kill exporting", 3, killExport(false)},
 		{"kill replacing an export", 3, killExport(true)},
 		{"full disk", 1, onSmallDisk(fillDisk)},
