@@ -107,7 +107,7 @@ func TestARetestHidesASuggestionThatWasOnShow(t *testing.T) {
 	w.WaitFor("Model: ")
 	w.Press("R")
 	w.WaitFor("only one opinion")
-	w.Press("r")
+	w.Press("b")
 	w.Fill("5")
 	w.WaitFor("1 of 5", "blind retest")
 	equal(t, "the first item", w.place(), first)

@@ -74,6 +74,9 @@ func (f *reviewFlags) review(command *cobra.Command, target string) error {
 			return err
 		}
 	}
+	if f.pass.Mode == store.Retest && !command.Flags().Changed("seed") {
+		f.pass.Seed = p.FreshSeed()
+	}
 	pass, err := p.Passing(f.pass)
 	if err != nil {
 		return err

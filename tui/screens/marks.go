@@ -41,6 +41,9 @@ func (a *app) story(item *project.Item) screen {
 	return &page{app: a, title: "History of " + nameOf(item), text: func(width int) []string {
 		lines := append(hanging("", wording(*item.Utterance()), width), "")
 		steps := a.project.Story(item)
+		if a.queue.Hides(item) {
+			steps = nil
+		}
 		for _, step := range steps {
 			text := step.What
 			if step.Undone {

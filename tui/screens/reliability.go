@@ -30,7 +30,7 @@ func (a *app) openReliability() tea.Cmd {
 		return nil
 	}
 	figures := agree.Measure(votes.Table, agree.Options{Retest: votes.Retest})
-	actions := []tui.Action{tui.Bind("r", "r", "begin a blind retest", a.askRetest).Hinted("retest"), tui.Bind("R", "", "", a.back)}
+	actions := []tui.Action{tui.Bind("b", "b", "begin a blind retest", a.askRetest).Hinted("blind retest"), tui.Bind("R", "", "", a.back)}
 	if len(a.project.Annotators()) > 1 {
 		actions = append(actions, tui.Bind("a", "a", "settle the disagreements", func() tea.Cmd {
 			return a.tryPass(store.Pass{Mode: store.Adjudicate})
@@ -38,7 +38,7 @@ func (a *app) openReliability() tea.Cmd {
 	}
 	return a.open(&page{app: a, title: "Reliability", extra: actions, text: func(width int) []string {
 		if len(votes.Raters) < 2 {
-			return tui.Wrap("There is only one opinion of each item so far.\n\nPress r to label some of them again, blind, and see how well you agree with yourself.\n\n"+
+			return tui.Wrap("There is only one opinion of each item so far.\n\nPress b to label some of them again, blind, and see how well you agree with yourself.\n\n"+
 				"For a second opinion, have a colleague label a copy of this folder with --annotator NAME, and import their journal.", min(width, widestMessage))
 		}
 		var notes []string
