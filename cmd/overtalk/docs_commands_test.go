@@ -46,6 +46,9 @@ func (u *user) followDoc(command string) {
 		args = args[:end]
 	}
 	args = args[1:]
+	if strings.Contains(command, "--task fragments") {
+		u.standInWords(args)
+	}
 	for _, arg := range args {
 		u.standIn(strings.TrimSuffix(arg, "/"))
 	}
@@ -104,6 +107,20 @@ func (u *user) standInMeetings(dir string) {
 		write(u.t, path, strings.ReplaceAll(read(u.t, path), "Remark", "Yeah, remark"))
 	}
 	must(u.t, os.Rename(u.path("corpus"), u.path(dir)))
+}
+
+// standInWords gives the folder among args transcripts that time each word, with some marked as cut off.
+func (u *user) standInWords(args []string) {
+	u.t.Helper()
+	dir := args[slices.IndexFunc(args, func(arg string) bool { return strings.HasSuffix(arg, "/") })]
+	for talk := range 4 {
+		table := "start,end,speaker,word\n"
+		for i, word := range strings.Fields(strings.Repeat("we could take th- the train ", 6)) {
+			table += fmt.Sprintf("%d.1,%d.%d,Ann,%s\n", i, i, 5+talk, word)
+		}
+		write(u.t, u.path(dir, fmt.Sprintf("talk%d.csv", talk)), table)
+		u.silence(u.path(dir, fmt.Sprintf("talk%d.wav", talk)), 36)
+	}
 }
 
 // standInLabels gives two labels in turn to the first 15 items of each meeting.
