@@ -5,10 +5,12 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"overtalk/overlap"
 	"overtalk/overlap/transcript"
 )
 
@@ -140,9 +142,29 @@ func readFile(files *listing, f file, opts Options) result {
 	conversations, err := transcript.ReadFile(files.osPath(f.path), opts.Tiers)
 	r := result{file: f, err: err}
 	for _, named := range conversations {
+		letGoOfFile(named.Conversation)
 		r.sources = append(r.sources, newSource(f, nameChannels(named, opts.namesFor(f, named.Name)), len(conversations) == 1))
 	}
 	return r
+}
+
+// letGoOfFile copies a new conversation's strings. As read they are parts of the file's
+// whole text, most of which is times and markup, and would keep all of it in memory.
+func letGoOfFile(c *overlap.Conversation) {
+	speakers := make(map[string]string, len(c.Speakers))
+	for i, name := range c.Speakers {
+		c.Speakers[i] = strings.Clone(name)
+		speakers[c.Speakers[i]] = c.Speakers[i]
+	}
+	texts := make([]string, len(c.Utterances))
+	for i, u := range c.Utterances {
+		texts[i] = u.Text
+	}
+	joined := strings.Join(texts, "") // one object for the collector to visit
+	for i := range c.Utterances {
+		u := &c.Utterances[i]
+		u.Speaker, u.Text, joined = speakers[u.Speaker], joined[:len(u.Text)], joined[len(u.Text):]
+	}
 }
 
 func (r result) broken() bool { return r.err != nil && !errors.Is(r.err, transcript.ErrNotTranscript) }

@@ -4,12 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
 	"overtalk/store/corpus"
+)
+
+// Go lets the heap double before it collects. Nearly all of a large corpus's heap is there to stay, so it gets less room.
+const (
+	largeCorpus      = 250_000 // items
+	spareHeapPercent = 20
 )
 
 // Batch is the corpus as far as it has been read.
@@ -119,6 +126,9 @@ func (p *Project) Add(batch Batch) {
 	}
 	p.attach(fresh)
 	p.listItems()
+	if len(p.Items) > largeCorpus {
+		debug.SetGCPercent(spareHeapPercent)
+	}
 }
 
 // listItems brings each recording's items up to date with the rule and the labels.

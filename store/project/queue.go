@@ -57,7 +57,7 @@ func (q *Queue) list(items []*Item, current *Item) {
 	q.Items, q.Done = items, 0
 	for i, item := range q.Items {
 		item.place = int32(i)
-		if q.IsDone(item) {
+		if len(item.entries) > 0 && q.IsDone(item) { // most have none, and keys wait for this loop
 			q.Done++
 		}
 	}
