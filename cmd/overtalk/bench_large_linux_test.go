@@ -10,30 +10,36 @@ import (
 	"overtalk/overlap"
 )
 
-// large is a user with a synthetic corpus, in which every item has a label.
+// large is a user with a synthetic corpus.
 type large struct {
 	*user
 	dir   string
 	items int
 }
 
+var smallTalk = strings.Fields("yeah so the water but I think we need a knife and then maybe matches right")
+
+func chatter(random *rand.Rand, length int) string {
+	words := make([]string, length)
+	for i := range words {
+		words[i] = smallTalk[random.IntN(len(smallTalk))]
+	}
+	return strings.Join(words, " ")
+}
+
+func clockOf(ms int) string { return fmt.Sprintf("%02d:%02d.%03d", ms/60_000, ms/1000%60, ms%1000) }
+
+// newLarge gives every item a label.
 func newLarge(b *testing.B, recordings, itemsEach int) large {
 	u, random := newUser(b), rand.New(rand.NewPCG(1, 0))
-	words := strings.Fields("yeah so the water but I think we need a knife and then maybe matches right")
-	say := func(n int) (text string) {
-		for range n {
-			text += words[random.IntN(len(words))] + " "
-		}
-		return strings.TrimSpace(text)
-	}
-	clock := func(ms int) string { return fmt.Sprintf("%02d:%02d.%03d", ms/60_000, ms/1000%60, ms%1000) }
+	say := func(words int) string { return chatter(random, words) }
 	for r := range recordings {
 		var table strings.Builder
 		for i := range itemsEach {
 			onset := 10_000*i + 1000 + random.IntN(3000)
-			fmt.Fprintf(&table, "1.Pink.%d\t%s\t%s\t%s\n", i+1, clock(10_000*i), clock(10_000*i+6000+random.IntN(1000)), say(12))
+			fmt.Fprintf(&table, "1.Pink.%d\t%s\t%s\t%s\n", i+1, clockOf(10_000*i), clockOf(10_000*i+6000+random.IntN(1000)), say(12))
 			fmt.Fprintf(&table, "1.%s.%d\t%s\t%s\t%s\n", []string{"Blue", "Green"}[i%2], i+1,
-				clock(onset), clock(onset+200+random.IntN(1800)), say(1+random.IntN(6)))
+				clockOf(onset), clockOf(onset+200+random.IntN(1800)), say(1+random.IntN(6)))
 		}
 		name := u.path("corpus", fmt.Sprint("Meeting ", r+1))
 		write(b, name+".txt", tableHeader+table.String())
@@ -54,7 +60,7 @@ func newLarge(b *testing.B, recordings, itemsEach int) large {
 func (l large) ready(b *testing.B) *terminal {
 	l.t = b
 	w := l.open(l.dir)
-	w.WaitFor(overlap.Number(l.items) + " ")
+	w.WaitFor(" of " + overlap.Number(l.items))
 	w.WaitForNo("loading")
 	w.Press("g")
 	w.WaitForItem(1)
@@ -72,13 +78,16 @@ func (w *terminal) processorTime() (total time.Duration) {
 	return total
 }
 
-// measure times a step, after its preparation and a pause that keeps it out of time with the frames.
+// glance is a pause that keeps the next key out of time with the frames.
+func glance() { time.Sleep(20*time.Millisecond + rand.N(17*time.Millisecond)) }
+
+// measure times a step, after its preparation.
 func (w *terminal) measure(b *testing.B, prepare, step func()) {
 	var waits, work timings
 	for b.Loop() {
 		for range samples {
 			prepare()
-			time.Sleep(20*time.Millisecond + rand.N(17*time.Millisecond))
+			glance()
 			used, start := w.processorTime(), time.Now()
 			step()
 			waits, work = append(waits, time.Since(start)), append(work, w.processorTime()-used)
@@ -111,7 +120,7 @@ func (l large) firstFrame(b *testing.B) {
 			w := l.open(l.dir)
 			w.WaitFor("overtalk")
 			first = append(first, time.Since(start))
-			w.WaitFor(overlap.Number(l.items) + " ")
+			w.WaitFor(" of " + overlap.Number(l.items))
 			w.WaitForNo("loading")
 			whole = append(whole, time.Since(start))
 			b.ReportMetric(w.megabytes("VmHWM"), "peak-MB")

@@ -2,8 +2,6 @@ package main_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -34,17 +32,20 @@ func BenchmarkFindInMeetings(b *testing.B) {
 	b.ReportMetric(processor.median(), "cpu-ms")
 }
 
-// BenchmarkDayLong jumps between the ends of 16 hours of audio, which is silent but for the items there.
+// BenchmarkDayLong jumps between the ends of 16 hours of noise.
 func BenchmarkDayLong(b *testing.B) {
+	for _, format := range []string{"wav", "flac"} {
+		b.Run(format, func(b *testing.B) { jumpThroughDay(b, format) })
+	}
+}
+
+func jumpThroughDay(b *testing.B, format string) {
 	u := newUser(b)
-	sound := u.path("day", "day.wav")
 	write(b, u.path("day", "day.rttm"), read(b, testenv.Data(b, "long/vtc_daylong_16h.rttm")))
-	u.silence(sound, 16*60*60+60)
-	items := u.find(filepath.Dir(sound))
-	buzzAround(b, sound, items[0])
-	buzzAround(b, sound, items[len(items)-1])
+	hiss(b, u.path("day", "day."+format), 16*60+1)
 	recorder := u.plugIn().Record()
 	w := u.review("day")
+	recorder.WaitForSound(0)
 	var times timings
 	for b.Loop() {
 		for range samples {
@@ -61,14 +62,4 @@ func BenchmarkDayLong(b *testing.B) {
 	w.Label(1, strings.Repeat("12", 50))
 	times.report(b)
 	b.ReportMetric(w.megabytes("VmHWM"), "peak-MB")
-}
-
-func buzzAround(b *testing.B, path string, it item) {
-	const margin, bytesPerMS = 10_000, 2 * meetingRate / 1000
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	must(b, err)
-	defer file.Close()
-	cycle := strings.Repeat("\x00\x20", 8) + strings.Repeat("\x00\xe0", 8)
-	_, err = file.WriteAt([]byte(strings.Repeat(cycle, 2*margin*bytesPerMS/len(cycle))), max(4, it.StartMS-margin)*bytesPerMS)
-	must(b, err)
 }
