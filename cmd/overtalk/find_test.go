@@ -150,7 +150,7 @@ func TestExitCodes(t *testing.T) {
 		{0, "Blue", []string{"find", dir}},
 		{0, "0 of 3", []string{"stats", dir}},
 		{1, "absent", []string{"find", "absent"}},
-		{1, "no transcripts", []string{"find", "empty"}},
+		{1, "nothing to label", []string{"find", "empty"}},
 		{1, "terminal", []string{dir}},
 		{1, "absent.json", []string{"import", dir, "absent.json"}},
 		{1, "label", []string{"export", dir, "--out", "out"}},
