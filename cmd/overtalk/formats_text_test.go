@@ -22,7 +22,7 @@ func TestEscapeSequencesNeverReachTheTerminal(t *testing.T) {
 
 	w := u.open("talks")
 	w.WaitFor("Which tiers")
-	w.Press("x", enter)
+	w.Press(" ", enter)
 	w.WaitFor("3 of 3", "well")
 	for _, visit := range [][2]string{{"L", "well"}, {"!", "broken"}} {
 		w.Press(visit[0])
