@@ -85,7 +85,7 @@ func (l large) starts(b *testing.B) {
 				keys = append(keys, time.Since(pressed))
 			}
 			whole = append(whole, time.Since(start))
-			w.WaitFor(" of " + overlap.Number(l.items))
+			w.WaitFor(overlap.Number(l.items))
 			peak = max(peak, w.megabytes("VmHWM"))
 			w.Kill()
 		}

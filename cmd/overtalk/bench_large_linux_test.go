@@ -60,7 +60,7 @@ func newLarge(b *testing.B, recordings, itemsEach int) large {
 func (l large) ready(b *testing.B) *terminal {
 	l.t = b
 	w := l.open(l.dir)
-	w.WaitFor(" of " + overlap.Number(l.items))
+	w.WaitFor(overlap.Number(l.items))
 	w.WaitForNo("loading")
 	w.Press("g")
 	w.WaitForItem(1)
@@ -120,7 +120,7 @@ func (l large) firstFrame(b *testing.B) {
 			w := l.open(l.dir)
 			w.WaitFor("overtalk")
 			first = append(first, time.Since(start))
-			w.WaitFor(" of " + overlap.Number(l.items))
+			w.WaitFor(overlap.Number(l.items))
 			w.WaitForNo("loading")
 			whole = append(whole, time.Since(start))
 			b.ReportMetric(w.megabytes("VmHWM"), "peak-MB")

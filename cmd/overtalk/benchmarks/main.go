@@ -15,7 +15,7 @@ import (
 var runs = []struct{ pkg, pattern, benchtime string }{
 	{"cmd/overtalk", "^Benchmark(FirstFrame|LabelToSound|Memory|Export|GAPCommands|FindInMeetings|Large|ClassifierLarge|ThousandHours|DayLong|Sample|Calls.*|Agree|Fragments)$", "1x"},
 	{"cmd/overtalk", "^Benchmark(ScoreDayLong|Classifier)$", "11x"},
-	{"overlap/transcript", "Readers", "3x"},
+	{"overlap/transcript", "Readers", "300ms"},
 	{"store/votes", "ReadAndMeasure", "3x"},
 	{"audio/acoustic", "AnHourOfWordsAgainstPraat", "1x"},
 }
