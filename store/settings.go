@@ -42,7 +42,8 @@ type Settings struct {
 // Pairing is the audio that a user chose for a recording.
 type Pairing struct {
 	Recording string `json:"recording"`
-	Audio     string `json:"audio"` // relative to the corpus folder; empty for none
+	Audio     string `json:"audio"`             // relative to the corpus folder; empty for none
+	Revision  string `json:"revision,omitzero"` // recognises the transcript after a change of name
 }
 
 // Seating says who is on each channel of one recording.

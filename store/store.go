@@ -6,6 +6,8 @@
 package store
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -86,6 +88,22 @@ func (s Store) Annotators() []string {
 		}
 	}
 	return names
+}
+
+// HasLabels tells a journal with work in it from that of someone who only looked. It reads no further than it must.
+func (s Store) HasLabels(annotator string) bool {
+	file, err := os.Open(filepath.Join(s.Dir, annotator+journalExt))
+	if err != nil {
+		return true // so that whatever goes on to read it reports the cause
+	}
+	defer file.Close()
+	for lines := bufio.NewReader(file); err == nil; {
+		var line []byte
+		if line, err = lines.ReadBytes('\n'); bytes.Contains(line, []byte(`"label"`)) {
+			return true
+		}
+	}
+	return false
 }
 
 // CheckAnnotator refuses a name that could not be a journal's file name on every system.

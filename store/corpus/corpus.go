@@ -13,6 +13,7 @@ import (
 type Pairing struct {
 	Recording string `json:"recording"`
 	Audio     string `json:"audio"` // relative to Root, with forward slashes; "" means none
+	Revision  string `json:"revision,omitzero"`
 }
 
 // Options says what to load. Root, Scope and Exclude are paths as the system opens them.
@@ -65,6 +66,7 @@ type Snapshot struct {
 	Recordings    []*Recording // in natural order of name
 	Copies        []*Recording // that were left out; listed only for TranscriptsOnly
 	Skipped       []Skipped
+	Stores        []string // other stores' folders in the scope, printable
 	AudioFiles    []string // relative to Root
 	Loaded, Total int      // files to read
 	Calls         bool     // most recordings have a channel for each speaker

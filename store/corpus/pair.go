@@ -22,6 +22,9 @@ type pairer struct {
 	chosen     map[string]string
 }
 
+// revisionMark sets a revision apart from any name, among the user's pairings.
+const revisionMark = "\x00"
+
 func newPairer(s *state, sources []*source) *pairer {
 	p := &pairer{state: s, claims: slices.Clone(s.files.outside), unread: map[string]bool{}, chosen: map[string]string{}}
 	for _, f := range s.files.transcripts {
@@ -45,6 +48,9 @@ func newPairer(s *state, sources []*source) *pairer {
 	p.byAnyName = newIndex(p.claims)
 	for _, pairing := range s.pairings {
 		p.chosen[pairing.Recording] = pairing.Audio
+		if pairing.Revision != "" {
+			p.chosen[revisionMark+pairing.Revision] = pairing.Audio
+		}
 	}
 	return p
 }
@@ -91,7 +97,7 @@ func (p *pairer) pairAsChosen(g *group, owners map[string]*group) bool {
 			names = append(names, forms[1], forms[0])
 		}
 	}
-	for _, name := range names {
+	for _, name := range append(names, revisionMark+g.Conversation.Revision) {
 		if chosen, ok := p.chosen[name]; ok && chosen == "" {
 			g.Notice = "it is set to have no audio; to change that, use " + pairFlag(g)
 			return true

@@ -78,7 +78,7 @@ func (s *state) snapshot() Snapshot {
 		sortByName(groups)
 	}
 	snapshot := Snapshot{
-		Skipped: slices.Clone(s.skipped), AudioFiles: s.audioFiles,
+		Skipped: slices.Clone(s.skipped), AudioFiles: s.audioFiles, Stores: s.files.stores,
 		Loaded: s.finished, Total: s.tasks, Done: s.listening && s.finished == s.tasks,
 	}
 	for _, g := range groups {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"overtalk/audio"
+	"overtalk/overlap"
 	"overtalk/overlap/transcript"
 )
 
@@ -34,6 +35,7 @@ type listing struct {
 	transcripts []file // in scope, in natural order
 	outside     []file // transcripts out of scope
 	audio       []file
+	stores      []string
 	skipped     []Skipped
 }
 
@@ -130,6 +132,9 @@ func (w *walker) read(f folder) []fs.DirEntry {
 		w.skip(f.path, "an export made by overtalk", false)
 		return nil
 	case path.Base(f.path) == "overtalk" && holds("project.json"):
+		if w.inScope {
+			w.stores = append(w.stores, overlap.Printable(f.path))
+		}
 		return nil
 	}
 	return entries

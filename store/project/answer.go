@@ -67,6 +67,22 @@ func (q *Queue) Answering(label overlap.Label, source store.Source, items ...*It
 	return c
 }
 
+// AnsweringAll gives many items a label, unheard. One that has it already keeps it, with how it was given.
+// It is nil if that leaves nothing to do.
+func (q *Queue) AnsweringAll(label overlap.Label, items []*Item) *Change {
+	has := func(item *Item) bool { given, _ := q.Given(item); return given.ID == label.ID }
+	c := q.Answering(label, store.Unheard, slices.DeleteFunc(slices.Clone(items), has)...)
+	for _, item := range items {
+		if has(item) && !q.IsDone(item) {
+			c.add(item, store.Event{Kind: store.KindKeep, Scheme: q.project.Scheme.ID, Source: store.Unheard})
+		}
+	}
+	if len(c.Items) == 0 {
+		return nil
+	}
+	return c
+}
+
 // Ballots are the votes on an item, as they were when the queue was made.
 func (q *Queue) Ballots(item *Item) []Ballot {
 	return q.panel.ballots[question{item, q.project.Scheme.ID}]

@@ -16,7 +16,7 @@ type origin struct{ name, path, revision string }
 func (p *Project) attach(fresh []*Recording) {
 	loose := map[origin][]*thread{}
 	for _, t := range p.history.threads {
-		if t.item == nil {
+		if t.item == nil && !t.lost {
 			s := t.subject()
 			from := origin{s.Recording, s.Path, s.Revision}
 			loose[from] = append(loose[from], t)
@@ -91,6 +91,8 @@ func (at location) attach() {
 	for i, index := range at.Indexes {
 		if at.threads[i].item == nil && index >= 0 && index < len(at.recording.Conversation.Utterances) {
 			at.recording.ItemAt(index).attach(at.threads[i])
+		} else if at.Recognised && at.threads[i].item == nil { // so that loading in batches does not try it again, alone
+			at.threads[i].lost, at.recording.lost = true, append(at.recording.lost, at.threads[i])
 		}
 	}
 }

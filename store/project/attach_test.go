@@ -9,6 +9,7 @@ import (
 
 	"overtalk/overlap"
 	"overtalk/overlap/relocate"
+	"overtalk/store"
 	"overtalk/store/dataset"
 )
 
@@ -251,4 +252,57 @@ func TestStoredSplitsOutliveRenamesAndEdits(t *testing.T) {
 	after := export(2)
 	slices.Reverse(after)
 	equal(t, "splits", fmt.Sprint(after), fmt.Sprint(before))
+}
+
+func TestUndoingAnAttachmentAlsoTakesBackWhatFollowedIt(t *testing.T) {
+	f, _ := labelledMeetings(t)
+	gone := f.rowOf(f.window.Items[0])
+	f.write("a.txt", slices.DeleteFunc(slices.Clone(f.scripts["a.txt"]), func(r row) bool { return r.id == gone.id }))
+	p := f.open()
+	item, other := p.Recordings[1].ItemAt(0), p.Scheme.Labels[2]
+	f.commit(p.Attaching(p.Orphans()[0], item))
+	f.commit(p.Labelling(other, store.Heard, item))
+	f.commit(p.Undoing())
+	f.commit(p.Undoing())
+	p = f.open()
+	item = p.Recordings[1].ItemAt(0)
+	_, labelled := p.Label(item)
+	equal(t, "orphans, and whether the item has a label", fmt.Sprint(len(p.Orphans()), labelled), "1 false")
+
+	f.commit(p.Labelling(other, store.Heard, item))
+	if p.Clash(p.Orphans()[0], item) == nil {
+		t.Error("an orphan may replace another label")
+	}
+}
+
+func TestANudgeMovesWithAShiftedAndCorrectedLine(t *testing.T) {
+	f, _ := labelledMeetings(t)
+	item := f.window.Items[0]
+	id, nudged := f.rowOf(item).id, overlap.Span{Start: item.Start + overlap.Millis(20), End: item.End + overlap.Millis(20)}
+	f.commit(f.window.Clipping(item, nudged))
+	edited := slices.Clone(f.scripts["a.txt"])
+	for i := range edited {
+		if edited[i].Start, edited[i].End = edited[i].Start+10*time.Second, edited[i].End+10*time.Second; edited[i].id == id {
+			edited[i].End += overlap.Millis(100)
+		}
+	}
+	f.write("a.txt", edited)
+	equal(t, "clip", f.open().Items[0].Span, overlap.Span{Start: nudged.Start + 10*time.Second, End: nudged.End + 10*time.Second})
+}
+
+func TestAnOpenPassKeepsItsRuleAndItsLabel(t *testing.T) {
+	f, _ := labelledMeetings(t)
+	p := f.window
+	change, err := p.Passing(store.Pass{Only: "label=interruption"})
+	must(t, err)
+	f.commit(change)
+	for at, refused := range []bool{true, false} {
+		scheme := p.Scheme
+		scheme.Labels = slices.Clone(scheme.Labels)
+		scheme.Labels[at].Name = "other"
+		_, err := p.Amending(SetScheme(scheme))
+		equal(t, "renaming "+p.Scheme.Labels[at].Name+" is refused", err != nil, refused)
+	}
+	_, err = p.Amending(func(s *store.Settings) { s.Rule.Name = overlap.Any })
+	equal(t, "a change of rule is refused", err != nil, true)
 }

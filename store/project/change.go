@@ -13,6 +13,7 @@ type Change struct {
 	journal *store.Journal
 	settle  func() error // a write that must come first
 	events  []*store.Event
+	aside   string  // names the target's scheme, if that is not the one on show
 	target  *action // of an undo or redo
 }
 
@@ -101,6 +102,11 @@ func (p *Project) toggling(kind store.Kind, stack []*action) *Change {
 	target := stack[len(stack)-1]
 	c := p.recording(store.Event{Kind: kind, Target: target.entries[0].Batch})
 	c.target = target
+	for _, scheme := range p.Schemes {
+		if scheme.ID == target.entries[0].Scheme && scheme.ID != p.Scheme.ID {
+			c.aside = ", in the scheme " + scheme.Name
+		}
+	}
 	for _, e := range c.target.entries {
 		if e.thread.item != nil {
 			c.Items = append(c.Items, e.thread.item)
@@ -141,6 +147,11 @@ func (c *Change) kind() store.Kind {
 	return c.events[0].Kind
 }
 
+// ResolvesOrphan reports whether the change does that, or takes it back.
+func (c *Change) ResolvesOrphan() bool {
+	return c.kind() == store.KindAttach || c.kind() == store.KindDismiss
+}
+
 // apply shows a saved change, and reports whether the list of items has changed with it.
 func (p *Project) apply(c *Change) (relisted bool) {
 	p.torn, p.ruleOpen = false, p.ruleOpen && c.settle == nil
@@ -171,11 +182,11 @@ func (p *Project) apply(c *Change) (relisted bool) {
 func (c *Change) Describe() string {
 	entries := c.target.entries
 	if len(entries) > 1 {
-		return overlap.Count(len(entries), string(entries[0].Kind))
+		return overlap.Count(len(entries), string(entries[0].Kind)) + c.aside
 	}
 	e, kind := entries[0], entries[0].Kind
 	if kind == store.KindCheck { // checks are not announced
 		kind = store.KindLabel
 	}
-	return overlap.Printable(string(kind)) + ", for " + overlap.Who(e.Item.Speaker, e.Item.Span().Start)
+	return overlap.Printable(string(kind)) + ", for " + overlap.Who(e.Item.Speaker, e.Item.Span().Start) + c.aside
 }

@@ -22,6 +22,7 @@ type thread struct {
 	id      string
 	entries []*entry
 	item    *Item // nil until its utterance is found
+	lost    bool  // its own recording was found, and the utterance is not in it
 }
 
 // action is a batch: what one undo takes back.
@@ -211,12 +212,17 @@ func sourceOf(entries []*entry, scheme string, at time.Time) store.Source {
 	return label.Source
 }
 
-// subject is the newest description of the thread's item.
+// subject is the newest description of the thread's item. What was said while it was attached
+// to an item by hand does not count once that has been undone.
 func (t *thread) subject() *store.Subject {
-	for _, e := range slices.Backward(t.entries) {
-		if e.Kind != store.KindAttach || e.stood(present) {
-			return e.Item
+	subject := t.entries[0].Item
+	var undoneAt time.Time
+	for _, e := range t.entries[1:] {
+		if e.Kind == store.KindAttach && !e.stood(present) && len(e.action.toggles) > 0 {
+			undoneAt = e.action.toggles[len(e.action.toggles)-1]
+		} else if e.Time.After(undoneAt) {
+			subject = e.Item
 		}
 	}
-	return t.entries[0].Item
+	return subject
 }

@@ -65,7 +65,7 @@ func (i *Item) fitClip() {
 	}
 	then, clip := e.Item.Span(), overlap.Span{Start: overlap.Millis(e.Clip.StartMS), End: overlap.Millis(e.Clip.EndMS)}
 	shift := own.Start - then.Start
-	if shift.Abs() <= relocate.Corrected || own.End-then.End != shift {
+	if shift.Abs() <= relocate.Corrected || (own.End-then.End-shift).Abs() > relocate.Corrected {
 		shift = 0
 	}
 	if clip.Start != then.Start {
@@ -74,7 +74,7 @@ func (i *Item) fitClip() {
 	if clip.End != then.End {
 		i.End = clip.End + shift
 	}
-	if i.Duration() <= 0 || i.Start > own.End+time.Minute || i.End < own.Start-time.Minute {
+	if i.Duration() <= 0 || own != then && i.Intersect(own).Duration() == 0 { // it would cut other talk
 		i.Span = own
 	}
 }

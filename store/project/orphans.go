@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,6 +86,17 @@ func (p *Project) Likeliest(o Orphan) (r *Recording, index int) {
 		}
 	}
 	return r, index
+}
+
+// Clash says why an orphan cannot be given to an item, if one's label would replace the other's.
+func (p *Project) Clash(o Orphan, item *Item) error {
+	for _, scheme := range p.Schemes {
+		its, labelled := labelIn(item.entries, scheme, present)
+		if orphans, too := labelIn(o.thread.entries, scheme, present); labelled && too && its.ID != orphans.ID {
+			return fmt.Errorf("that item is labelled %s, and the orphan %s: dismiss the orphan, or re-label the item first", its.Name, orphans.Name)
+		}
+	}
+	return nil
 }
 
 // Attaching gives an orphan's work to an item.

@@ -33,7 +33,7 @@ type Panel struct {
 
 // Annotators lists everyone whose labels the store holds.
 func (p *Project) Annotators() []string {
-	return slices.DeleteFunc(p.Store.Annotators(), func(name string) bool { return name == ConsensusName })
+	return slices.DeleteFunc(p.Store.Annotators(), func(name string) bool { return name == ConsensusName || !p.Store.HasLabels(name) })
 }
 
 // Panel reads the other journals. With a maxDrift above zero, it leaves out suspect work.

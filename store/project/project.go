@@ -121,7 +121,7 @@ func (p *Project) Warnings() []string {
 		warnings = append(warnings, fmt.Sprintf("the journal's last line was cut short and never saved; the next label moves it to %s",
 			filepath.Base(p.journal.TornPath())))
 	}
-	if others := p.Store.Annotators(); len(others) > 0 && !slices.Contains(others, p.Annotator) {
+	if others := p.Annotators(); len(others) > 0 && !slices.Contains(p.Store.Annotators(), p.Annotator) {
 		warnings = append(warnings, fmt.Sprintf("%s has no labels here yet; to see those of %s, add --annotator NAME",
 			p.Annotator, strings.Join(others, ", ")))
 	}
@@ -129,6 +129,9 @@ func (p *Project) Warnings() []string {
 		if file.Broken {
 			warnings = append(warnings, fmt.Sprintf("cannot read %s: %s", file.Path, file.Reason))
 		}
+	}
+	for _, dir := range p.Corpus.Stores {
+		warnings = append(warnings, fmt.Sprintf("%s holds other labels, which are not shown here: open the folder that it lies in, or import its journals", dir))
 	}
 	for _, set := range p.UnclearTiers() {
 		warnings = append(warnings, set.warning())

@@ -18,6 +18,7 @@ type Recording struct {
 	windows *windows      // nil unless it has been sampled
 	rule    overlap.Rule  // the one that Items were found by
 	stale   bool          // Items may lack a marked utterance, or hold one that is no longer marked
+	lost    []*thread     // that belong here, and whose utterances are gone
 	others  map[int]*Item // by utterance: those that are not in Items but have been asked for
 }
 
@@ -81,7 +82,11 @@ func (r *Recording) refresh(rule overlap.Rule) {
 		item.Holder, item.ByRule, items[i] = f.Holder, true, item
 	}
 	for index, item := range old {
+		left := item.ByRule
 		if item.ByRule = false; item.pinned || marked(item.entries, present) {
+			if left { // its holder was the old rule's
+				item.Holder = r.plainItem(index).Holder
+			}
 			items = append(items, item)
 			delete(old, index)
 		}
@@ -114,7 +119,10 @@ func (r *Recording) Listed(index int) *Item {
 
 // detach frees the recording's labels to be attached elsewhere.
 func (r *Recording) detach() {
-	r.stale = true
+	for _, t := range r.lost {
+		t.lost = false
+	}
+	r.stale, r.lost = true, nil
 	for _, item := range r.Items {
 		item.detach()
 	}

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,7 +67,22 @@ func (p *Project) Amending(edit func(*store.Settings)) (*Amendment, error) {
 	trial := p.Settings
 	trial.Schemes = slices.Clone(trial.Schemes)
 	edit(&trial)
-	return &Amendment{store: p.Store, edit: edit}, trial.Validate()
+	return &Amendment{store: p.Store, edit: edit}, errors.Join(trial.Validate(), p.keepsPass(trial))
+}
+
+// keepsPass refuses settings under which the open pass would no longer have the same items.
+func (p *Project) keepsPass(settings store.Settings) error {
+	pass := p.openPass()
+	if pass == nil {
+		return nil
+	}
+	after := *p
+	after.use(settings)
+	_, err := after.compile(pass.Pass.Only+" "+pass.Pass.Reference, present)
+	if after.Scheme.ID == p.Scheme.ID && err != nil || settings.Rule != p.Settings.Rule {
+		return errors.New("that would change the items of the pass that is under way: end it first, with esc in the review screen")
+	}
+	return nil
 }
 
 // Save writes the amendment to the disk. Any goroutine may call it.
@@ -141,6 +157,11 @@ func (p *Project) Remember() error {
 	}
 	amendment := &Amendment{store: p.Store, edit: func(settings *store.Settings) {
 		_ = p.applyGiven(settings) // checked when the project was opened
+		for _, r := range p.Recordings {
+			if at := slices.IndexFunc(settings.Pairings, func(pairing store.Pairing) bool { return pairing.Recording == r.Name }); at >= 0 {
+				settings.Pairings[at].Revision = r.Talk().Revision
+			}
+		}
 		for _, set := range p.TierSets() {
 			if set.hasAny(p.options.Given.Tiers) {
 				SetTiers(set.Tiers)(settings)
@@ -177,14 +198,16 @@ func (p *Project) parsePairing(pair string) (store.Pairing, error) {
 // SetPairing is the edit that gives a recording its audio. The corpus must then be loaded again.
 func SetPairing(pairing store.Pairing) func(*store.Settings) {
 	return func(settings *store.Settings) {
-		Unpair(pairing.Recording)(settings)
+		Unpair(pairing.Recording, pairing.Revision)(settings)
 		settings.Pairings = append(settings.Pairings, pairing)
 	}
 }
 
 // Unpair is the edit that leaves a recording's audio to be found by name.
-func Unpair(recording string) func(*store.Settings) {
+func Unpair(recording, revision string) func(*store.Settings) {
 	return func(settings *store.Settings) {
-		settings.Pairings = slices.DeleteFunc(slices.Clone(settings.Pairings), func(p store.Pairing) bool { return p.Recording == recording })
+		settings.Pairings = slices.DeleteFunc(slices.Clone(settings.Pairings), func(p store.Pairing) bool {
+			return p.Recording == recording || revision != "" && p.Revision == revision
+		})
 	}
 }

@@ -49,11 +49,11 @@ type app struct {
 	reloads       int
 	fatal         error
 
-	saving      bool
-	waiting     []then // keys and batches that arrived during a save
-	failures    int    // of saves
-	keyLabelled bool   // the last key made a label
-	wandered    bool   // the cursor is not where the journal would put it
+	saving   bool
+	waiting  []then // keys and batches that arrived during a save
+	failures int    // of saves
+	keyActed bool   // the last key made a label, a flag or a dismissal
+	wandered bool   // the cursor is not where the journal would put it
 }
 
 // then is the second half of background work. It runs in Update, where it may touch the model.
@@ -112,12 +112,15 @@ func (a *app) matchBackground(dark bool) {
 }
 
 func (a *app) press(key tea.KeyPressMsg, stroke tui.Stroke) tea.Cmd {
-	afterLabel := a.keyLabelled
-	a.keyLabelled = false
-	if stroke == tui.BurstBegins && afterLabel {
+	afterAct := a.keyActed
+	a.keyActed = false
+	if stroke == tui.BurstBegins && afterAct {
 		return a.retract()
 	}
-	if a.tooSmall() && key.String() != "q" { // nobody can judge an item that they cannot see
+	if a.tooSmall() { // nobody can judge an item that they cannot see
+		if key.String() == "q" {
+			return tea.Quit
+		}
 		return nil
 	}
 	action, bound := tui.Lookup(a.actions(), key.String())

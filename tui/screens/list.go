@@ -7,7 +7,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"overtalk/overlap"
-	"overtalk/store"
 	"overtalk/store/project"
 	"overtalk/tui"
 )
@@ -50,7 +49,7 @@ func (l *list) itemActions(item *project.Item) []tui.Action {
 
 // follow keeps up with a queue that is still loading, and shows what an undo was about.
 func (l *list) follow(item *project.Item) {
-	if len(l.all) != len(l.queue.Items) {
+	if len(l.all) != len(l.queue.Items) || len(l.all) > 0 && !slices.Contains(l.project.Recordings, l.all[0].Recording) {
 		l.all = l.queue.Items
 		_ = l.narrow(l.filter) // a filter that does not parse leaves the rows as they are
 	}
@@ -90,24 +89,20 @@ func (l *list) label(label overlap.Label) tea.Cmd {
 	return l.save("Label", l.queue.Answering(label, l.ear.source(item), item).Assisted(l.adviser.hasSeen), func() tea.Cmd {
 		l.ear.stop()
 		l.rows.Move(1, len(l.shown))
-		l.keyLabelled, l.wandered = true, true
+		l.keyActed, l.wandered = true, true
 		return nil
 	})
 }
 
-// labelAll leaves alone the items that have the label already, and with them how it was given.
 func (l *list) labelAll(label overlap.Label) tea.Cmd {
 	l.forAll = false
-	items := slices.DeleteFunc(slices.Clone(l.shown), func(item *project.Item) bool {
-		given, _ := l.queue.Given(item)
-		return given.ID == label.ID
-	})
-	if len(items) == 0 {
+	change := l.queue.AnsweringAll(label, l.shown)
+	if change == nil {
 		l.status.note = "They all have that label already."
 		return nil
 	}
-	return l.save("Labels", l.queue.Answering(label, store.Unheard, items...).Assisted(l.adviser.hasSeen), func() tea.Cmd {
-		l.status.note = fmt.Sprintf("%s labelled %s. One u takes it all back.", overlap.Count(len(items), "item"), label.Name)
+	return l.save("Labels", change.Assisted(l.adviser.hasSeen), func() tea.Cmd {
+		l.status.note = fmt.Sprintf("%s labelled %s. One u takes it all back.", overlap.Count(len(change.Items), "item"), label.Name)
 		return nil
 	})
 }

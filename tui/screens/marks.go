@@ -14,7 +14,7 @@ import (
 func (a *app) markActions(item *project.Item) []tui.Action {
 	return []tui.Action{
 		{Keys: []string{"f"}, Shown: "f", Help: "flag, unflag", Once: true, Do: func() tea.Cmd {
-			return a.save("Flag", a.project.Flagging(item), nil)
+			return a.save("Flag", a.project.Flagging(item), func() tea.Cmd { a.keyActed = true; return nil })
 		}},
 		tui.Bind("m", "m", "make a note", func() tea.Cmd { return a.askNote(item) }),
 		tui.Bind("H", "H", "its history", func() tea.Cmd { return a.open(a.story(item)) }),

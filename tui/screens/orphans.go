@@ -38,7 +38,7 @@ func (o *orphans) actions() []tui.Action {
 	return slices.Concat([]tui.Action{
 		tui.Bind("enter", "enter", "choose its utterance", func() tea.Cmd { return o.find(orphan) }).Hinted("choose its utterance"),
 		{Keys: []string{"backspace", "delete"}, Shown: "del", Help: "dismiss it; it stays in the journal", Hint: "dismiss", Once: true, Do: func() tea.Cmd {
-			return o.save("Dismissal", o.project.Dismissing(orphan), o.resolved)
+			return o.save("Dismissal", o.project.Dismissing(orphan), func() tea.Cmd { o.keyActed = true; return o.resolved() })
 		}},
 	}, o.undoActions(), o.rows.Actions(len(o.all)))
 }
@@ -58,6 +58,10 @@ func (o *orphans) find(orphan project.Orphan) tea.Cmd {
 	b := &browse{app: o.app, title: "Attach", verb: "attach it here", recording: slices.Index(o.project.Recordings, recording),
 		about: []string{o.theme.Strong.Render("Was: ") + o.line(orphan.Line), "     " + o.theme.Accent.Render(o.project.Work(orphan))},
 		choose: func(item *project.Item) tea.Cmd {
+			if err := o.project.Clash(orphan, item); err != nil {
+				o.status.fail(err)
+				return nil
+			}
 			return o.save("Attachment", o.project.Attaching(orphan, item), func() tea.Cmd {
 				o.status.note = "Attached to " + nameOf(item) + "."
 				return o.resolved()

@@ -36,7 +36,7 @@ func (p *pairing) actions() []tui.Action {
 			p.status.note = "This recording has no transcript: it is its own audio."
 			return nil
 		}
-		c := &audioChoice{app: p.app, recording: p.project.Recordings[p.rows.Cursor].Name}
+		c := &audioChoice{app: p.app, recording: p.project.Recordings[p.rows.Cursor]}
 		c.narrow("")
 		return p.open(c)
 	}).Hinted("choose its audio"), tui.Bind("c", "c", "say who is on each channel", p.askSeating).Hinted("channels")}, p.rows.Actions(len(p.project.Recordings))...)
@@ -74,7 +74,7 @@ func (p *pairing) view(width, height int) []string {
 type audioChoice struct {
 	*app
 	rows      tui.List
-	recording string
+	recording *project.Recording
 	files     []string // after the two rows that are not files
 	free      int      // how many of them no recording has
 }
@@ -115,15 +115,16 @@ func (c *audioChoice) actions() []tui.Action {
 }
 
 func (c *audioChoice) choose() tea.Cmd {
-	edit := project.Unpair(c.recording)
+	name, revision := c.recording.Name, c.recording.Talk().Revision
+	edit := project.Unpair(name, revision)
 	if at := c.rows.Cursor; at > 0 {
-		edit = project.SetPairing(store.Pairing{Recording: c.recording, Audio: append([]string{""}, c.files...)[at-1]})
+		edit = project.SetPairing(store.Pairing{Recording: name, Revision: revision, Audio: append([]string{""}, c.files...)[at-1]})
 	}
 	return c.set(edit, func() tea.Cmd { return tea.Batch(c.back(), c.reload()) })
 }
 
 func (c *audioChoice) view(width, height int) []string {
-	return append([]string{c.header("Audio for "+c.recording, "", width), ""},
+	return append([]string{c.header("Audio for "+c.recording.Name, "", width), ""},
 		c.rows.View(c.theme, len(audioOptions)+len(c.files), width, height-2, func(i int) string {
 			if i < len(audioOptions) {
 				return c.theme.Muted.Render(audioOptions[i])

@@ -211,7 +211,7 @@ func (r *review) label(label overlap.Label) tea.Cmd {
 }
 
 func (r *review) moveOn(wasDone bool) tea.Cmd {
-	r.keyLabelled, r.wandered = true, false
+	r.keyActed, r.wandered = true, false
 	r.pace.Tick(time.Now())
 	if r.queue.Advance(wasDone) {
 		return r.arrive()

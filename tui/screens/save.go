@@ -49,6 +49,9 @@ func (a *app) write(what string, work func() error, saved then) tea.Cmd {
 				a.failures++
 				a.status.fail(fmt.Errorf("%s not saved: %w. Put that right, then press the key again", what, err))
 			} else {
+				if !a.status.saved { // some warnings hold only until the first write
+					a.status.warn(a.project.Warnings())
+				}
 				a.status.failure, a.status.saved = "", true
 				cmds = append(cmds, saved(), a.consult())
 			}
@@ -75,14 +78,16 @@ func (a *app) save(what string, change *project.Change, saved then) tea.Cmd {
 }
 
 func (a *app) undoActions() []tui.Action {
+	undo := tui.Bind("u", "u U", "undo, redo", func() tea.Cmd { return a.toggle("Undo", "Undone", a.queue.Within(a.project.Undoing())) })
+	undo.Once = true // or a finger left on it would take back a whole sitting
 	return []tui.Action{
-		tui.Bind("u", "u U", "undo, redo", func() tea.Cmd { return a.toggle("Undo", "Undone", a.queue.Within(a.project.Undoing())) }).Hinted("undo"),
+		undo.Hinted("undo"),
 		tui.Bind("U ctrl+r", "", "", func() tea.Cmd { return a.toggle("Redo", "Redone", a.queue.Within(a.project.Redoing())) }),
 	}
 }
 
 func (a *app) retract() tea.Cmd {
-	return a.toggle("Undo", "A held key labels one item. Taken back", a.project.Retracting())
+	return a.toggle("Undo", "A held key acts once. Taken back", a.project.Retracting())
 }
 
 // toggle shows the item that an undo or redo was about.
@@ -93,6 +98,9 @@ func (a *app) toggle(what, done string, change *project.Change) tea.Cmd {
 	}
 	return a.save(what, change, func() tea.Cmd {
 		a.status.note = done + ": " + change.Describe() + "."
+		if change.ResolvesOrphan() {
+			a.status.warn(a.project.Warnings())
+		}
 		var item *project.Item
 		if len(change.Items) > 0 {
 			item = change.Items[0]

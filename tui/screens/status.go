@@ -27,7 +27,7 @@ func (s *status) warn(warnings []string) {
 	for i, warning := range warnings {
 		warnings[i] = overlap.Printable(warning)
 	}
-	s.read = s.read && slices.Equal(warnings, s.warnings)
+	s.read = s.read && !slices.ContainsFunc(warnings, func(w string) bool { return !slices.Contains(s.warnings, w) })
 	s.warnings = warnings
 }
 
