@@ -48,10 +48,13 @@ func (o *Opinion) Reasons(item *Item) []string {
 }
 
 // Consulting gives the work of training a model and ranking the queue by it, for any goroutine to do,
-// one at a time. The features are measured only the first time.
+// one at a time. The features are kept for the next time.
 func (q *Queue) Consulting(progress func(done, total int)) func(context.Context) *Opinion {
 	p := q.project
-	if p.study == nil {
+	switch ranking := q.Unranked() || q.Learning(); {
+	case !ranking && len(p.Items) > mostStudied && !p.asksFragments():
+		p.study = p.NewStudy(q.nearOrLabelled())
+	case p.study == nil || len(p.study.Items) < len(p.Items):
 		p.study = p.NewStudy(p.Items)
 	}
 	opinion, at, pool, order, model := &Opinion{study: p.study, scheme: p.Scheme}, present, q.pool, q.order(), p.UsualModel()
@@ -68,6 +71,23 @@ func (q *Queue) Consulting(progress func(done, total int)) func(context.Context)
 		}
 		return opinion
 	}
+}
+
+// mostStudied is how many items are measured all at once just to show suggestions. Beyond it, that would take a gigabyte.
+const mostStudied = 50_000
+
+// nearOrLabelled is what is needed to advise on the current recording.
+func (q *Queue) nearOrLabelled() []*Item {
+	var items []*Item
+	current := q.Current()
+	for _, r := range q.project.Recordings {
+		if current != nil && r == current.Recording {
+			items = append(items, r.Items...)
+		} else {
+			items = append(items, q.project.Labelled(r.Items)...)
+		}
+	}
+	return items
 }
 
 func (o *Opinion) form(ctx context.Context, labels suggest.Labels, model string, progress func(done, total int)) {

@@ -24,7 +24,7 @@ func speakers(t tui.Theme, stats project.Stats, class string) []string {
 		if rest[0].Recording != "" {
 			lines = append(lines, t.Accent.Render(rest[0].Recording))
 		}
-		lines = slices.Concat(lines, counts(t, rest[:n], stats.Classes, class), matrix(t, rest[:n], class))
+		lines = append(append(lines, counts(t, rest[:n], stats.Classes, class)...), matrix(t, rest[:n], class)...)
 		rest = rest[n:]
 	}
 	return lines

@@ -70,7 +70,7 @@ func (r *review) reveal() tea.Cmd {
 	}
 	v.shown = r.item()
 	r.noteSeen()
-	if v.wanted {
+	if v.wanted && (v.opinion == nil || v.opinion.Err != nil || v.knows(v.shown)) {
 		return nil
 	}
 	v.wanted = true
@@ -78,11 +78,17 @@ func (r *review) reveal() tea.Cmd {
 }
 
 func (a *app) noteSeen() {
-	if v := &a.adviser; v.shown != nil && v.opinion != nil {
-		if _, ok := v.opinion.Of(v.shown); ok {
-			v.seen[v.shown] = true
-		}
+	if v := &a.adviser; v.shown != nil && v.knows(v.shown) {
+		v.seen[v.shown] = true
 	}
+}
+
+func (v *adviser) knows(item *project.Item) bool {
+	if v.opinion == nil {
+		return false
+	}
+	_, ok := v.opinion.Of(item)
+	return ok
 }
 
 func (v *adviser) hasSeen(item *project.Item) bool { return v.seen[item] }
@@ -95,7 +101,7 @@ func (r *review) suggestion(item *project.Item, width int) []string {
 		return nil
 	case v.opinion != nil && v.opinion.Err != nil:
 		return wrapStyled("No suggestion yet: "+problemOf(v.opinion.Err), width, 0, t.Muted)
-	case v.opinion == nil || !v.seen[item]:
+	case !v.knows(item):
 		return []string{t.Muted.Render("Asking the model…")}
 	}
 	suggestion, _ := v.opinion.Of(item)
