@@ -39,10 +39,10 @@ type Settings struct {
 	Citation     string                `json:"citation"`
 }
 
-// Pairing is the audio that a user chose for a recording.
+// Pairing is the audio that a user chose for a recording. It wins over any guess.
 type Pairing struct {
 	Recording string `json:"recording"`
-	Audio     string `json:"audio"`             // relative to the corpus folder; empty for none
+	Audio     string `json:"audio"`             // relative to the corpus folder, with forward slashes; empty for none
 	Revision  string `json:"revision,omitzero"` // recognises the transcript after a change of name
 }
 

@@ -24,6 +24,10 @@ const (
 	journalExt   = ".jsonl"
 )
 
+// ExportMarker is the file by which a folder is known as an export, and so as no input.
+// Each line has a digest and the path of a file that the export wrote.
+const ExportMarker = ".overtalk-export"
+
 // Store is the place of a store, which need not exist until something is written to it.
 type Store struct {
 	Dir  string // the store's folder, absolute

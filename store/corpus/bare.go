@@ -10,6 +10,7 @@ import (
 	"overtalk/audio"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
 
 // bareTask makes a recording of audio that has no transcript, without listening to it.
@@ -18,7 +19,7 @@ func (s *state) bareTask(f file) task {
 		probe := s.shelf.measure(f.path)
 		return func() {
 			if probe.err != nil {
-				s.skipped = append(s.skipped, skip(f.path, cause(probe.err).Error(), true))
+				s.skipped = append(s.skipped, skip(f.path, store.Cause(probe.err).Error(), true))
 				return
 			}
 			g := newGroup(newSource(f, transcript.Named{Conversation: overlap.NewConversation(nil)}, true))

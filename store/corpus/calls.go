@@ -17,6 +17,7 @@ import (
 	"overtalk/audio/voices"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
 
 // Pin is a labelled utterance of a recording that has no transcript. It stands whatever the detector says now.
@@ -47,7 +48,7 @@ func (s *state) planCalls(ctx context.Context, opts Options) []task {
 			heard, err := listen(ctx, s.files.osPath(f.path), probe, f, opts)
 			return func() {
 				if _, refused := errors.AsType[refusal](err); err != nil {
-					s.skipped = append(s.skipped, skip(f.path, cause(err).Error(), !refused))
+					s.skipped = append(s.skipped, skip(f.path, store.Cause(err).Error(), !refused))
 				} else {
 					s.calls, s.shelf.probes[f.path] = append(s.calls, heard), probe
 				}

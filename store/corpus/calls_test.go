@@ -8,6 +8,7 @@ import (
 
 	"overtalk/audio/testenv"
 	"overtalk/overlap"
+	"overtalk/store"
 )
 
 // withCalls writes the files, and another synthetic call at each of the paths.
@@ -45,7 +46,7 @@ func TestAPinStandsWhereTheDetectorDrawsOtherBoundaries(t *testing.T) {
 func TestAudioThatATranscriptClaimsIsNoSecondRecording(t *testing.T) {
 	files := tree{"beside.tsv": talk(1, 4), "text/apart.tsv": talk(2, 4), "inside.rttm": turn("named", 3), "chosen.tsv": talk(3, 4)}
 	root := withCalls(t, files, "beside.wav", "sound/apart.wav", "named.wav", "other.wav", "spare.wav")
-	snapshot := load(t, Options{Root: root, Scope: root, Pairings: []Pairing{{Recording: "chosen", Audio: "other.wav"}}})
+	snapshot := load(t, Options{Root: root, Scope: root, Pairings: []store.Pairing{{Recording: "chosen", Audio: "other.wav"}}})
 	const want = "apart=sound/apart.wav, beside=beside.wav, chosen=other.wav, named=named.wav, spare=spare.wav"
 	if got := pairs(root, snapshot); got != want {
 		t.Errorf("got %s", got)

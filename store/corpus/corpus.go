@@ -7,24 +7,18 @@ import (
 	"overtalk/audio"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
-
-// Pairing is the user's word on a recording's audio. It wins over any guess.
-type Pairing struct {
-	Recording string `json:"recording"`
-	Audio     string `json:"audio"` // relative to Root, with forward slashes; "" means none
-	Revision  string `json:"revision,omitzero"`
-}
 
 // Options says what to load. Root, Scope and Exclude are paths as the system opens them.
 type Options struct {
 	Root     string // the project's folder: audio is looked for in all of it
 	Scope    string // Root, a subfolder or one transcript: only its recordings are loaded
 	Exclude  string // the store's folder, never read as input
-	Pairings []Pairing
+	Pairings []store.Pairing
 	Tiers    transcript.TierChoice
 	Channels []string // who is on each channel, unless a Seating says otherwise
-	Seatings []Seating
+	Seatings []store.Seating
 	Pins     map[string][]Pin // by revision
 	Bare     bool             // audio without a transcript is a recording as it is, with no utterances
 	Identify bool             // work out each Recording.Sound

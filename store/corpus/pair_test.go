@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"overtalk/store"
 )
 
 var pairingCases = []struct {
 	name     string
 	files    tree
 	scope    string
-	pairings []Pairing
+	pairings []store.Pairing
 	want     string
 	notice   string // of the last recording
 }{
@@ -50,9 +52,9 @@ var pairingCases = []struct {
 	{name: "a copy's name", files: tree{"full.txt": talk(1, 9), "x.csv": talk(1, 6), "x.wav": sound(9)}, want: "full=x.wav"},
 	{name: "one transcript", files: tree{"x.txt": talk(1, 9), "y.txt": talk(2, 9), "w/X.WAV": sound(9)}, scope: "x.txt", want: "x=w/X.WAV"},
 	{name: "the user's word", files: tree{"x.txt": talk(1, 9), "x.wav": sound(9), "y.txt": talk(2, 9), "y.wav": sound(9), "z 1.wav": sound(9), "g 1.txt": talk(3, 9)},
-		pairings: []Pairing{{Recording: "x", Audio: "z 1.wav"}, {Recording: "y", Audio: ""}}, want: "g 1=, x=z 1.wav, y=", notice: "set to have no audio"},
+		pairings: []store.Pairing{{Recording: "x", Audio: "z 1.wav"}, {Recording: "y", Audio: ""}}, want: "g 1=, x=z 1.wav, y=", notice: "set to have no audio"},
 	{name: "the user's word outlives a fuller copy", files: tree{"x.txt": talk(1, 6), "full.txt": talk(1, 9), "z.wav": sound(9)},
-		pairings: []Pairing{{Recording: "x", Audio: "z.wav"}}, want: "full=z.wav"},
+		pairings: []store.Pairing{{Recording: "x", Audio: "z.wav"}}, want: "full=z.wav"},
 	{name: "past the end", files: tree{"x.txt": talk(1, 20), "x.wav": sound(9)}, want: "x=x.wav", notice: "past the end of its audio at 00:09.0"},
 	{name: "unreadable audio", files: tree{"x.txt": talk(1, 9), "x.wav": "junk"}, want: "x=", notice: "cannot read its audio"},
 	{name: "unplayable audio", files: tree{"x.txt": talk(1, 9), "x.wma": ""}, want: "x=", notice: "cannot read its audio"},

@@ -13,18 +13,12 @@ import (
 	"overtalk/audio/voices"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
-
-// Seating is the user's word on who is on each channel of one recording.
-type Seating struct {
-	Path     string   `json:"path"`
-	ID       string   `json:"id,omitzero"` // where the file names its recordings
-	Speakers []string `json:"speakers"`
-}
 
 // namesFor gives the speaker on each channel, as far as the user has said.
 func (o Options) namesFor(f file, id string) []string {
-	if at := slices.IndexFunc(o.Seatings, func(s Seating) bool { return s.Path == f.path && s.ID == id }); at >= 0 {
+	if at := slices.IndexFunc(o.Seatings, func(s store.Seating) bool { return s.Path == f.path && s.ID == id }); at >= 0 {
 		return o.Seatings[at].Speakers
 	}
 	return o.Channels

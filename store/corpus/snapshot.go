@@ -8,13 +8,14 @@ import (
 
 	"overtalk/audio"
 	"overtalk/overlap"
+	"overtalk/store"
 )
 
 // state is what has been read so far. Each snapshot is worked out from it afresh,
 // so the last does not depend on the order in which files arrived.
 type state struct {
 	files           *listing
-	pairings        []Pairing
+	pairings        []store.Pairing
 	shelf           *shelf
 	audioFiles      []string
 	read            map[string]result // by path
@@ -28,7 +29,7 @@ type state struct {
 	tasks, finished int
 }
 
-func newState(files *listing, pairings []Pairing) *state {
+func newState(files *listing, pairings []store.Pairing) *state {
 	s := &state{files: files, pairings: pairings, shelf: newShelf(files), read: map[string]result{}, joined: map[string]*source{}, skipped: files.skipped}
 	for _, f := range files.audio {
 		s.audioFiles = append(s.audioFiles, f.path)
@@ -39,7 +40,7 @@ func newState(files *listing, pairings []Pairing) *state {
 func (s *state) add(r result) {
 	s.read[r.file.path] = r
 	if r.err != nil {
-		s.skipped = append(s.skipped, skip(r.file.path, cause(r.err).Error(), r.broken()))
+		s.skipped = append(s.skipped, skip(r.file.path, store.Cause(r.err).Error(), r.broken()))
 	}
 	for _, source := range r.sources {
 		source.pairs = s.shelf.has(source.key) || source.alone && s.shelf.has(source.file.key)

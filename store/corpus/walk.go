@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"overtalk/audio"
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
 
 // nearbyEntries bounds the search around a single transcript, which may lie in a home folder.
@@ -63,7 +63,7 @@ func list(ctx context.Context, opts Options) (*listing, error) {
 	}
 	info, err := os.Stat(opts.Scope)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w; give a folder of transcripts, or one transcript", opts.Scope, cause(err))
+		return nil, fmt.Errorf("cannot open %s: %w; give a folder of transcripts, or one transcript", opts.Scope, store.Cause(err))
 	}
 	scope, err := filepath.Rel(absolute(opts.Root), absolute(opts.Scope))
 	if err != nil {
@@ -121,14 +121,14 @@ func (w *walker) read(f folder) []fs.DirEntry {
 	w.visited[f.real] = true
 	entries, err := os.ReadDir(w.osPath(f.path))
 	if err != nil {
-		w.skip(f.path, fmt.Sprintf("cannot open the folder: %v; check its permissions", cause(err)), true)
+		w.skip(f.path, fmt.Sprintf("cannot open the folder: %v; check its permissions", store.Cause(err)), true)
 	}
 	w.entries += len(entries)
 	holds := func(name string) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 	}
 	switch {
-	case holds(".overtalk-export"):
+	case holds(store.ExportMarker):
 		w.skip(f.path, "an export made by overtalk", false)
 		return nil
 	case path.Base(f.path) == "overtalk" && holds("project.json"):
@@ -195,12 +195,4 @@ func realPath(name string) string {
 		return resolved
 	}
 	return name
-}
-
-// cause drops the path from a system error, for messages that name the file themselves.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

@@ -11,11 +11,9 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-)
 
-// Marker is the file by which a folder is known as an export, and so as no input.
-// Each line has a digest and the path of a file that the export wrote.
-const Marker = ".overtalk-export"
+	"overtalk/store"
+)
 
 // noDigest stands for the digest of a clip: hashing would cost more than cutting it again.
 const noDigest = "-"
@@ -28,7 +26,7 @@ func marker(texts []file, clips []clip) file {
 	for _, c := range clips {
 		list = fmt.Appendf(list, "%s %s\n", noDigest, c.path)
 	}
-	return file{Marker, list}
+	return file{store.ExportMarker, list}
 }
 
 func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
@@ -87,8 +85,8 @@ func onlyOurs(folder fs.FS) error {
 
 // readMarker gives the digest of each path that an earlier export wrote, folders included.
 func readMarker(folder fs.FS) map[string]string {
-	ours := map[string]string{".": noDigest, Marker: noDigest}
-	list, _ := fs.ReadFile(folder, Marker) // without one, nothing is ours
+	ours := map[string]string{".": noDigest, store.ExportMarker: noDigest}
+	list, _ := fs.ReadFile(folder, store.ExportMarker) // without one, nothing is ours
 	for line := range strings.Lines(string(list)) {
 		sum, name, _ := strings.Cut(strings.TrimRight(line, "\r\n"), " ")
 		ours[name] = sum

@@ -13,6 +13,7 @@ import (
 
 	"overtalk/overlap"
 	"overtalk/overlap/transcript"
+	"overtalk/store"
 )
 
 func TestNudgedClipsAndSchemesComeBack(t *testing.T) {
@@ -39,7 +40,7 @@ func TestTranscriptNamesAreSafeAndDistinct(t *testing.T) {
 	opts := options(t)
 	opts.Layout = "eaf"
 	export(t, opts, entry("../x", "", 1, 9, 0), entry("X", "", 1, 9, 0), entry("con", "", 1, 9, 0), entry("empty", "", 5, 5, 0))
-	if diff := cmp.Diff([]string{Marker, "X-2.eaf", "con_.eaf", "x.eaf"}, slices.Sorted(maps.Keys(contents(t, opts.Out)))); diff != "" {
+	if diff := cmp.Diff([]string{store.ExportMarker, "X-2.eaf", "con_.eaf", "x.eaf"}, slices.Sorted(maps.Keys(contents(t, opts.Out)))); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"overtalk/overlap"
+	"overtalk/store"
 )
 
 func TestSlicing(t *testing.T) {
@@ -119,7 +120,7 @@ func TestItemsWithoutAudioAreNamedAndNothingIsWritten(t *testing.T) {
 	}
 	opts.Layout, opts.NoClips = "csv", true
 	export(t, opts, entries...)
-	if got := slices.Sorted(maps.Keys(contents(t, opts.Out))); !slices.Equal(got, []string{Marker, "README.md", "labels.csv"}) {
+	if got := slices.Sorted(maps.Keys(contents(t, opts.Out))); !slices.Equal(got, []string{store.ExportMarker, "README.md", "labels.csv"}) {
 		t.Errorf("without clips, wrote %v", got)
 	}
 }
@@ -134,7 +135,7 @@ func TestAnExportReplacesOnlyAnUntouchedExport(t *testing.T) {
 	if files := contents(t, filepath.Dir(opts.Out)); len(files) != 4 || files["out/labels.csv"] == "" {
 		t.Errorf("after replacing: %v", slices.Collect(maps.Keys(files)))
 	}
-	for _, name := range []string{"notes.txt", "clips/mine.wav", "labels.csv", "README.md", Marker} {
+	for _, name := range []string{"notes.txt", "clips/mine.wav", "labels.csv", "README.md", store.ExportMarker} {
 		opts.Out = options(t).Out
 		export(t, opts, e)
 		must(t, os.WriteFile(filepath.Join(opts.Out, name), []byte("mine"), 0o666))

@@ -83,15 +83,10 @@ func (p *Project) corpusOptions() corpus.Options {
 		Root: p.Store.Root, Scope: p.scope, Exclude: p.Store.Dir, Tiers: p.Settings.Tiers,
 		Channels: p.Settings.Channels, Pins: p.pins(), Survey: p.ruleOpen && p.Task == overlap.Overlaps,
 		Bare: p.Task == overlap.Windows, Identify: p.Task == overlap.Windows || len(p.Settings.Samples) > 0,
-	}
-	for _, seating := range p.Settings.Seatings {
-		options.Seatings = append(options.Seatings, corpus.Seating(seating))
+		Pairings: slices.Clone(p.Settings.Pairings), Seatings: slices.Clone(p.Settings.Seatings),
 	}
 	if p.options.Given.Tiers != nil {
 		options.Tiers = transcript.TierChoice{Speech: p.options.Given.Tiers, Only: true}
-	}
-	for _, pairing := range p.Settings.Pairings {
-		options.Pairings = append(options.Pairings, corpus.Pairing(pairing))
 	}
 	if last := p.history.place; last != nil {
 		options.First = last.Item.Path
