@@ -9,35 +9,30 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// parseJSON reads a list of objects, or objects one after another as in JSON Lines.
-func parseJSON(text string) ([]Vote, error) {
-	r := jsonReader{Decoder: jsontext.NewDecoder(strings.NewReader(text)), text: text, line: 1}
-	var votes []Vote
+// eachObject reads a list of objects, or objects one after another as in JSON Lines. It calls read within
+// each, to read the rest of it. Anything else is refused in the words of notObject.
+func eachObject(text, notObject string, read func(r *jsonReader, where string) error) error {
+	r := &jsonReader{Decoder: jsontext.NewDecoder(strings.NewReader(text)), text: text, line: 1}
 	for rows := 0; ; {
 		token, err := r.ReadToken()
 		switch {
 		case errors.Is(err, io.EOF):
-			return votes, nil
+			return nil
 		case err != nil:
-			return nil, r.damaged(err)
+			return r.damaged(err)
 		case token.Kind() == '[', token.Kind() == ']':
 			continue
-		case token.Kind() != '{':
-			return nil, fmt.Errorf("%s is not a row of labels: %s", r.where(r.InputOffset()), whatToGive)
 		}
 		where := r.where(r.InputOffset())
-		row, err := r.restOfObject()
-		if err != nil {
-			return nil, r.damaged(err)
+		if token.Kind() != '{' {
+			return fmt.Errorf("%s %s", where, notObject)
 		}
-		if rows++; r.StackDepth() > 0 { // a list may well be all on one line
+		if rows++; r.StackDepth() > 1 { // a list may well be all on one line
 			where = fmt.Sprintf("row %d", rows)
 		}
-		found, err := row.votes(where)
-		if err != nil {
-			return nil, err
+		if err := read(r, where); err != nil {
+			return err
 		}
-		votes = append(votes, found...)
 	}
 }
 
@@ -61,19 +56,6 @@ func (r *jsonReader) damaged(err error) error {
 		offset, err = syntax.ByteOffset, syntax.Err
 	}
 	return fmt.Errorf("%s is not valid JSON (%w): correct it, or get a fresh copy of the file", r.where(offset), err)
-}
-
-func (r *jsonReader) restOfObject() (voteRow, error) {
-	var row voteRow
-	for {
-		key, err := r.ReadToken()
-		if err != nil || key.Kind() == '}' {
-			return row, err
-		}
-		if err := r.readValue(row.field(key.String())); err != nil {
-			return row, err
-		}
-	}
 }
 
 // readValue takes a string or a number alike: tools that rewrite JSON turn "5" into 5.
