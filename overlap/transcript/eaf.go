@@ -24,7 +24,7 @@ func (eaf) read(text string, out *collector) error {
 	}
 	tree := eafTree{children: map[string][]RawTier{}, choice: out.choice}
 	for _, tier := range doc.tiers {
-		if !IsLabelTier(tier.Name) {
+		if !isLabelTier(tier.Name) {
 			tree.children[tier.Parent] = append(tree.children[tier.Parent], tier)
 		}
 	}

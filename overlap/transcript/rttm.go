@@ -17,20 +17,34 @@ import (
 type rttm struct{}
 
 func (rttm) read(text string, out *collector) error {
+	words := rttmWords{}
+	err := eachNISTRow(text, out, func(fields []string, out *collector) error {
+		if err := addRTTMRow(fields, out); err != nil {
+			return err
+		}
+		words.add(fields)
+		return nil
+	})
+	if err == nil {
+		words.attach(out)
+	}
+	return err
+}
+
+// eachNISTRow splits lines at spaces. Any line may have a byte order mark, where files were joined.
+func eachNISTRow(text string, out *collector, add func(fields []string, out *collector) error) error {
 	out.expectLines(text)
 	var fields []string
-	number, words := 0, rttmWords{}
+	number := 0
 	for line := range strings.Lines(text) {
 		if number++; len(line) > maxLineBytes {
 			return atLine(number, errLongLine)
 		}
 		fields = slices.AppendSeq(fields[:0], strings.FieldsSeq(strings.TrimPrefix(line, "\ufeff")))
-		if err := addRTTMRow(fields, out); err != nil {
+		if err := add(fields, out); err != nil {
 			return atLine(number, err)
 		}
-		words.add(fields)
 	}
-	words.attach(out)
 	return nil
 }
 

@@ -16,17 +16,8 @@ import (
 type stm struct{}
 
 func (stm) read(text string, out *collector) error {
-	out.expectLines(text)
-	var fields []string
-	number := 0
-	for line := range strings.Lines(text) {
-		if number++; len(line) > maxLineBytes {
-			return atLine(number, errLongLine)
-		}
-		fields = slices.AppendSeq(fields[:0], strings.FieldsSeq(strings.TrimPrefix(line, "\ufeff")))
-		if err := addSTMRow(fields, out); err != nil {
-			return atLine(number, err)
-		}
+	if err := eachNISTRow(text, out, addSTMRow); err != nil {
+		return err
 	}
 	markEmptySTMSegments(out.drafts)
 	return nil

@@ -28,7 +28,7 @@ func tierNamed(names []string, name string) bool {
 
 // addTiers decides which of a file's tiers are speech, adds their utterances and records the decision.
 func (c *collector) addTiers(tiers []*tierCandidate) error {
-	tiers = slices.DeleteFunc(tiers, func(t *tierCandidate) bool { return len(t.Annotations) == 0 || IsLabelTier(t.Name) })
+	tiers = slices.DeleteFunc(tiers, func(t *tierCandidate) bool { return len(t.Annotations) == 0 || isLabelTier(t.Name) })
 	c.choice.apply(tiers)
 	tiers = guessTiers(tiers)
 	for _, t := range tiers {

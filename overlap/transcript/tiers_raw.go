@@ -29,8 +29,8 @@ type Annotation struct {
 	estimated bool // the file gives no time for its start or its end
 }
 
-// IsLabelTier reports whether a tier of that name holds labels that overtalk exported.
-func IsLabelTier(name string) bool {
+// isLabelTier reports whether a tier of that name holds labels that overtalk exported.
+func isLabelTier(name string) bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(name)), "overtalk")
 }
 
