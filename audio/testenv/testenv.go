@@ -17,7 +17,7 @@ func Data(t testing.TB, name string) string {
 	_, thisFile, _, _ := runtime.Caller(0)
 	path := filepath.Join(filepath.Dir(thisFile), "..", "..", "..", "shared", "data", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
-		Lacks(t, "the data in "+path)
+		lacks(t, "the data in "+path)
 	}
 	return path
 }
@@ -27,13 +27,13 @@ func Program(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil {
-		Lacks(t, "the program "+name)
+		lacks(t, "the program "+name)
 	}
 	return path
 }
 
-// Lacks ends a test that cannot run on this machine.
-func Lacks(t testing.TB, what string) {
+// lacks ends a test that cannot run on this machine.
+func lacks(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("OVERTALK_TEST_ALL") != "" {
 		t.Fatalf("needs %s", what)
