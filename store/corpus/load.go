@@ -104,7 +104,7 @@ func runAll(ctx context.Context, tasks []task) (outcomes <-chan outcome, wait fu
 	results := make(chan outcome, len(tasks))
 	var workers sync.WaitGroup
 	var taken atomic.Int64
-	for range runtime.GOMAXPROCS(0) {
+	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU()) {
 		workers.Go(func() {
 			for i := taken.Add(1); i <= int64(len(tasks)) && ctx.Err() == nil; i = taken.Add(1) {
 				results <- outcome{tasks[i-1](), i == 1}

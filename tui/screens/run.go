@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	tea "charm.land/bubbletea/v2"
@@ -35,7 +36,9 @@ func Run(ctx context.Context, p *project.Project, options Options) (*project.Que
 	if err := a.checkKeys(p.Scheme); err != nil {
 		return nil, fmt.Errorf("the scheme %s in %s cannot be used: %w", p.Scheme.Name, p.Store.Dir, err)
 	}
-	program := tea.NewProgram(a, tea.WithoutSignalHandler(), tea.WithColorProfile(tui.ColourProfile()))
+	// Spare threads let the system wake the screen at once, even while loading fills every core.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
+	program := tea.NewProgram(a, tea.WithoutSignalHandler(), tea.WithFPS(120), tea.WithColorProfile(tui.ColourProfile()))
 	ended, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
 	context.AfterFunc(ended, program.Quit)
