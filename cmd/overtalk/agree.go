@@ -55,7 +55,7 @@ func agreeCommand() *cobra.Command {
 	f.Float64Var(&flags.measure.Target, "target", 0.9, "the effective `reliability` that you want")
 	f.Uint64Var(&flags.pass.Seed, "seed", 1, "the `number` that fixes which raters --tradeoff draws")
 	f.BoolVar(&flags.asJSON, "json", false, "write JSON")
-	command.MarkFlagsMutuallyExclusive("tradeoff", "items")
+	exclusive(command, "tradeoff", "items")
 	flags.registerDrift(command)
 	flags.registerOnly(command)
 	flags.register(command)

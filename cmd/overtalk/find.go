@@ -40,7 +40,7 @@ func findCommand() *cobra.Command {
 	command.Flags().BoolVar(&asJSON, "json", false, "write JSON Lines")
 	flags.registerOrder(command)
 	for _, flag := range []string{"only", "order", "limit"} {
-		command.MarkFlagsMutuallyExclusive(flag, "summary", "skipped")
+		exclusive(command, flag, "summary", "skipped")
 	}
 	flags.register(command)
 	return command

@@ -66,25 +66,10 @@ func rootCommand() *cobra.Command {
 	}
 	root.AddCommand(reviewCommand(), demoCommand(), findCommand(), importCommand(), exportCommand(), statsCommand(),
 		agreeCommand(), featuresCommand(), trainCommand(), suggestCommand(), sampleCommand(), scoreCommand(), filtersTopic(), sshTopic())
+	root.SetFlagErrorFunc(explainFlag)
 	acceptSharedFlags(root)
 	addHelp(root)
 	return root
-}
-
-// takes checks for exactly the named arguments.
-func takes(names ...string) cobra.PositionalArgs {
-	return func(command *cobra.Command, args []string) error {
-		usage := strings.Join(append([]string{command.CommandPath()}, names...), " ")
-		switch {
-		case len(args) < len(names) && !command.HasParent():
-			return errors.New("name a folder of transcripts and audio, as in: overtalk meetings/\nOr try it on a built-in conversation: overtalk demo")
-		case len(args) < len(names):
-			return fmt.Errorf("%s is missing: write %s", names[len(args)], usage)
-		case len(args) > len(names):
-			return fmt.Errorf("%q is one argument too many: write %s, with quotes round a path that has spaces", args[len(names)], usage)
-		}
-		return nil
-	}
 }
 
 // work makes a command's body, whose errors are failures rather than misuse.

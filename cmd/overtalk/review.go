@@ -43,9 +43,9 @@ func (f *reviewFlags) register(command *cobra.Command) {
 	command.Flags().IntVar(&f.retest, "retest", 0, "label this `number` of your labelled items again, blind")
 	command.Flags().BoolVar(&f.adjudicate, "adjudicate", false, "settle the items on which annotators disagree")
 	command.Flags().StringVar(&f.pass.Reference, "reference", "", "mix in, as checks, the already labelled items that match this `filter`")
-	command.MarkFlagsMutuallyExclusive("retest", "adjudicate", "reference")
-	command.MarkFlagsMutuallyExclusive("retest", "limit")
-	command.MarkFlagsMutuallyExclusive("retest", "order")
+	exclusive(command, "retest", "adjudicate", "reference")
+	exclusive(command, "retest", "limit")
+	exclusive(command, "retest", "order")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if f.adjudicate {
 			f.pass.Mode = store.Adjudicate

@@ -44,6 +44,9 @@ func sampleCommand() *cobra.Command {
 			if flags.simulate {
 				return flags.runSimulation(command, p)
 			}
+			if !slices.ContainsFunc([]string{"method", "length", "budget", "by", "seed"}, command.Flags().Changed) {
+				flags.plan = p.LatestPlan(flags.plan) // so that listing a sample does not replace it
+			}
 			drawn, notes, err := p.Sample(command.Context(), flags.plan, progress("Listening"))
 			for _, note := range notes {
 				tell("note: " + note)
@@ -69,9 +72,9 @@ func sampleCommand() *cobra.Command {
 	f.StringVar(&flags.speaker, "speaker", "", "the `name` whose speech a simulation estimates (default: each)")
 	f.BoolVar(&flags.asCSV, "csv", false, "write ChildProject's CSV")
 	f.BoolVar(&flags.asJSON, "json", false, "write JSON")
-	command.MarkFlagsMutuallyExclusive("csv", "json")
-	command.MarkFlagsMutuallyExclusive("csv", "simulate")
-	command.MarkFlagsMutuallyExclusive("method", "simulate")
+	exclusive(command, "csv", "json")
+	exclusive(command, "csv", "simulate")
+	exclusive(command, "method", "simulate")
 	complete(command, "method", sample.Methods()...)
 	complete(command, "by", sample.Measures()...)
 	flags.registerCorpus(command)

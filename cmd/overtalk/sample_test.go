@@ -147,7 +147,8 @@ func TestShortRecordingsAreNamedAndBadFlagsKeepTheSample(t *testing.T) {
 func TestOnlyTheLatestWholeUnbiasedSampleGivesAnEstimate(t *testing.T) {
 	u := newUser(t)
 	dir := u.labelledDay()
-	equal(t, "first share", u.estimate(dir, asWindows).Shares["speech"].Value, 0.5)
+	u.run("sample", dir, "--csv")
+	equal(t, "first share, after listing the sample", u.estimate(dir, asWindows).Shares["speech"].Value, 0.5)
 
 	u.drawWindows(dir, "--method random --length 4s --budget 24s")
 	u.labelAll(dir, asWindows, "sampled", "speech", "")

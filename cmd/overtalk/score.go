@@ -40,7 +40,7 @@ func scoreCommand() *cobra.Command {
 	flags.StringVar(&f.store, "store", "", "the `folder` that holds that sample (default: the nearest overtalk/)")
 	flags.StringSliceVar(&f.options.Tiers, "tiers", nil, "the `names` of the ELAN or Praat tiers that are speech")
 	flags.BoolVar(&f.asJSON, "json", false, "write one JSON object")
-	command.MarkFlagsMutuallyExclusive("uem", "sampled")
+	exclusive(command, "uem", "sampled")
 	return command
 }
 

@@ -51,8 +51,8 @@ func suggestCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&saved, "model", "", "use the model in this `file`, from train --save")
 	flags.register(command)
-	command.MarkFlagsMutuallyExclusive("model", "classifier")
-	command.MarkFlagsMutuallyExclusive("model", "features")
+	exclusive(command, "model", "classifier")
+	exclusive(command, "model", "features")
 	return command
 }
 

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,6 +57,18 @@ func (p *Project) Sample(ctx context.Context, plan sample.Plan, progress func(do
 	return all, notes, p.Store.Update(func(settings *store.Settings) {
 		settings.Samples = append(slices.DeleteFunc(settings.Samples, func(old store.Sample) bool { return reflect.DeepEqual(old, stored) }), stored)
 	})
+}
+
+// LatestPlan is how the sample in use was drawn, or the given plan if there is none.
+func (p *Project) LatestPlan(otherwise sample.Plan) sample.Plan {
+	if len(p.Settings.Samples) == 0 {
+		return otherwise
+	}
+	latest := p.Settings.Samples[len(p.Settings.Samples)-1]
+	return sample.Plan{
+		Method: latest.Method, By: cmp.Or(latest.By, otherwise.By), Seed: latest.Seed,
+		Length: overlap.Millis(latest.LengthMS), Budget: overlap.Millis(latest.BudgetMS),
+	}
 }
 
 func (r *Recording) sampledAt(spans []overlap.Span) store.Sampled {
