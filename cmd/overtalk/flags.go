@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -100,7 +101,13 @@ func (f *projectFlags) with(body func(*cobra.Command, *project.Project, []*proje
 		for _, warning := range p.Warnings() {
 			tell("warning: " + warning)
 		}
+		if len(p.Schemes) > 1 && f.options.Given.Scheme == "" {
+			tell(fmt.Sprintf("note: the scheme in use is %s; for another, add --scheme NAME", p.Scheme.Name))
+		}
 		if f.viewed {
+			if f.options.Store != "" && !p.Store.Exists() {
+				tell("warning: there is no store in " + f.options.Store + ": check --store")
+			}
 			if p, err = p.View(f.whose); err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ func importCommand() *cobra.Command {
 		Args:    takes("DIR", "FILE"),
 		RunE: flags.with(func(command *cobra.Command, p *project.Project, _ []*project.Item) error {
 			if err := explainEmpty(p); err != nil {
-				return err
+				return fmt.Errorf("%w\nThe recordings come first, then the labels: overtalk import DIR FILE", err)
 			}
 			options.File = command.Flags().Arg(1)
 			events, err := store.ReadCopy(options.File)
@@ -48,7 +48,7 @@ func importCommand() *cobra.Command {
 				return err
 			}
 			if !slices.ContainsFunc(reports, project.ImportReport.Matched) {
-				return fmt.Errorf("no row of %s matches an item: check that DIR is the corpus that it was made from", options.File)
+				return fmt.Errorf("no row of %s matches an item: check that DIR is the corpus, and %s the scheme, that it was made from", options.File, p.Scheme.Name)
 			}
 			return p.Remember()
 		}),

@@ -73,6 +73,9 @@ func TestEachSchemeIsAColumnThatCanBeImported(t *testing.T) {
 	equal(t, "statistics", u.stats(dir, "--scheme", "stance").Labels, map[string]int{"competitive": 1, "cooperative": 1, "backchannel": 1})
 	mentions(t, u.exits(2, "find", dir, "--scheme", "stanse").stderr, "stance")
 
+	u.run("export", dir, "--out", "first", "--scheme", "interruption")
+	mentions(t, u.run("stats", dir).stderr, "the scheme in use is stance")
+
 	type columns struct{ Label, LabelStance, LabelInterruption string }
 	u.run("export", dir, "--out", "out", "--scheme", "stance", "--split", "none")
 	rows := decodeLines[columns](t, read(t, glob(t, u.path("out", "*", "metadata.jsonl"))[0]))

@@ -140,7 +140,7 @@ func (p *Plan) choose(entries []Entry) []Entry {
 
 func (p *Plan) nothingToExport(labelled int) error {
 	if labelled == 0 {
-		return errors.New("nothing is labelled yet: label or import some items, then export")
+		return errors.New("nothing is labelled yet in this task: label or import some items, or choose another with --task")
 	}
 	names := overlap.Scheme{Labels: p.labels}.Names()
 	return fmt.Errorf("no item with a clip is labelled %s: label more items, or choose other labels", strings.Join(names, " or "))

@@ -131,7 +131,7 @@ func (p *Project) Warnings() []string {
 		}
 	}
 	for _, dir := range p.Corpus.Stores {
-		warnings = append(warnings, fmt.Sprintf("%s holds other labels, which are not shown here: open the folder that it lies in, or import its journals", dir))
+		warnings = append(warnings, fmt.Sprintf("the folder %s holds other labels, which are not shown here: open the folder that it lies in, or import its journals", dir))
 	}
 	for _, set := range p.UnclearTiers() {
 		warnings = append(warnings, set.warning())

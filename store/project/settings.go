@@ -152,6 +152,9 @@ func (p *Project) applyGiven(settings *store.Settings) error {
 
 // Remember stores the settings that the command was given, if it was given any.
 func (p *Project) Remember() error {
+	if !p.options.Write { // to export one question's labels is not to take that question up
+		p.options.Given.Scheme = ""
+	}
 	if reflect.ValueOf(p.options.Given).IsZero() {
 		return nil
 	}
