@@ -61,8 +61,11 @@ func (a Axis) Tint(rows []Row, span overlap.Span, style *lipgloss.Style) {
 
 // Playhead draws a line through rows, down to a pointer on the last.
 func (a Axis) Playhead(rows []Row, t time.Duration, style *lipgloss.Style) {
-	for _, row := range rows {
-		row.Put(a.Column(t), "│", style)
+	column, ruler := a.Column(t), rows[len(rows)-1]
+	for _, row := range rows[:len(rows)-1] {
+		row.Put(column, "│", style)
 	}
-	rows[len(rows)-1].Put(a.Column(t), "▲", style)
+	if column >= 0 && column < len(ruler) && !strings.ContainsRune("+-.0123456789", ruler[column].glyph) { // a time stays readable
+		ruler.Put(column, "▲", style)
+	}
 }

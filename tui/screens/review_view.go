@@ -77,9 +77,13 @@ func nameWidth(c *overlap.Conversation) int {
 }
 
 func (r *review) itemHeader(item *project.Item, width int) string {
-	detail := fmt.Sprintf("%s · %s of %s", r.source(), overlap.Number(r.queue.Cursor+1), overlap.Number(len(r.queue.Items)))
+	place := fmt.Sprintf("%s of %s", overlap.Number(r.queue.Cursor+1), overlap.Number(len(r.queue.Items)))
 	clock := r.theme.Muted.Render(" · ") + overlap.Clock(item.Utterance().Start)
 	const title, state = len("overtalk . "), len("   . saved  ")
+	detail := r.source() + " · " + place
+	if width-title-tui.Width(clock+detail)-state < min(len("Group 28 ."), tui.Width(item.Recording.Name)) { // the recording matters more than the rule
+		detail = place
+	}
 	name := shortName(item.Recording.Name, width-title-tui.Width(clock+detail)-state)
 	return r.header(name+clock, detail, width)
 }

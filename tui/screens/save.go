@@ -1,7 +1,9 @@
 package screens
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -47,7 +49,8 @@ func (a *app) write(what string, work func() error, saved then) tea.Cmd {
 			var cmds []tea.Cmd
 			if a.saving, a.status.unsaved = false, err != nil; err != nil {
 				a.failures++
-				a.status.fail(fmt.Errorf("%s not saved: %w. Put that right, then press the key again", what, err))
+				a.status.fail(fmt.Errorf("%s not saved: %w. Put that right, then press the key again%s", what, err,
+					either(errors.Is(err, fs.ErrPermission), ", or restart with --store FOLDER", "")))
 			} else {
 				if !a.status.saved { // some warnings hold only until the first write
 					a.status.warn(a.project.Warnings())

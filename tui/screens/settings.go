@@ -65,7 +65,7 @@ func (s *settings) ruleFields() []tui.Field {
 		}
 	}
 	return []tui.Field{
-		{Name: "Which overlaps are items" + s.theme.Muted.Render("   "+strings.Join(counts, " · "))},
+		{Name: "Items by rule" + s.theme.Muted.Render("   "+strings.Join(counts, " · "))},
 		{Name: "Rule", Value: string(rule.Name), About: aboutChoice(string(rule.Name)),
 			Step: change(func(by int) { rule.Name = tui.Cycle(overlap.RuleNames, rule.Name, by) })},
 		{Name: "Simultaneous start", Value: fmt.Sprintf("within %d ms", rule.SimultaneousMS),
