@@ -17,7 +17,7 @@ var runs = []struct{ pkg, pattern, benchtime string }{
 	{"cmd/overtalk", "^Benchmark(ScoreDayLong|Classifier)$", "11x"},
 	{"overlap/transcript", "Readers", "300ms"},
 	{"store/votes", "ReadAndMeasure", "3x"},
-	{"audio/acoustic", "AnHourOfWordsAgainstPraat", "1x"},
+	{"audio/acoustic", "WordsAgainstPraat/60min", "1x"},
 }
 
 func main() {
