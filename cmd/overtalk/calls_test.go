@@ -57,7 +57,7 @@ func TestCallsAreNamedLabelledAndExportedOneVoiceAClip(t *testing.T) {
 	w.Press("e")
 	w.WaitFor("audiofolder", "train")
 	w.Press(enter)
-	w.WaitFor("Exported")
+	w.WaitFor("✓ Exported")
 	u.run("export", dir, "--out", "holders", "--channel", "holder")
 
 	channels, heard := map[string]int{"caller": 0, "agent": 1}, map[string]bool{}

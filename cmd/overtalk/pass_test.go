@@ -52,7 +52,7 @@ func TestAWholePass(t *testing.T) {
 	w.Press("e")
 	w.WaitFor("Layout")
 	w.Press(enter)
-	w.WaitFor("Exported")
+	w.WaitFor("✓ Exported")
 	w.Quit()
 	const yes, no = "interruption", "non-interruption"
 	equal(t, "exported", exportedLabels(t, u.path("dataset")),

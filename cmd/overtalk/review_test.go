@@ -214,7 +214,7 @@ func TestTheExportScreenCountsThenWrites(t *testing.T) {
 	w.WaitFor("audiofolder", "train")
 	equal(t, "written before enter", glob(t, u.path("dataset")), nil)
 	w.Press(enter)
-	w.WaitFor("Exported")
+	w.WaitFor("✓ Exported")
 	u.run("export", dir, "--out", "command")
 	table := filepath.Join("train", "metadata.jsonl")
 	equal(t, "the screen's table and the command's", read(t, u.path("dataset", table)), read(t, u.path("command", table)))
@@ -222,7 +222,7 @@ func TestTheExportScreenCountsThenWrites(t *testing.T) {
 	w.Press(escape, "e", right, "-2", enter, down, right, right)
 	w.WaitFor("csv")
 	w.Press(enter)
-	w.WaitFor("Exported")
+	w.WaitFor("✓ Exported")
 	equal(t, "clips in the chosen folder and layout", len(glob(t, u.path("dataset-2", "clips", "*.wav"))), 2)
 }
 

@@ -27,7 +27,7 @@ func TestAudioAloneIsSampledLabelledEstimatedAndExported(t *testing.T) {
 	w.Press(escape, "e")
 	w.WaitFor("audiofolder", "train")
 	w.Press(enter)
-	w.WaitFor("Exported")
+	w.WaitFor("✓ Exported")
 
 	if share := u.estimate(dir, asWindows).Shares["speech"]; share.Value != 0.75 || share.Low > 0.3 || share.High < 0.95 {
 		t.Errorf("three windows of four give %v", share)

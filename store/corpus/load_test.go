@@ -53,10 +53,11 @@ func TestWhatIsLeftOut(t *testing.T) {
 
 func TestLinks(t *testing.T) {
 	root, other := tree{"z/x.txt": talk(1, 9)}.write(t), tree{"w/x.wav": sound(9), "y.txt": talk(2, 9)}.write(t)
-	for link, target := range map[string]string{
-		"audio": filepath.Join(other, "w"), "y.txt": filepath.Join(other, "y.txt"), "a": "z", "z/up": "..", "above": "..", "self": "self", "audio/again": ".",
+	for _, link := range []struct{ name, target string }{
+		{"audio", filepath.Join(other, "w")}, {"y.txt", filepath.Join(other, "y.txt")},
+		{"a", "z"}, {"z/up", ".."}, {"above", ".."}, {"self", "self"}, {"audio/again", "."},
 	} {
-		if err := os.Symlink(target, filepath.Join(root, link)); err != nil {
+		if err := os.Symlink(link.target, filepath.Join(root, link.name)); err != nil {
 			t.Skip("cannot make links:", err)
 		}
 	}
