@@ -62,7 +62,7 @@ func TestLinks(t *testing.T) {
 		}
 	}
 	snapshot := load(t, Options{Root: root})
-	if got := pairs(root, snapshot); got != "x=audio/x.wav, y=" || snapshot.Recordings[0].Path != "z/x.txt" || snapshot.Total != 2 {
+	if got := pairs(root, snapshot); got != "x=audio/x.wav, y=" || snapshot.Recordings[0].Path != "z/x.txt" || snapshot.Total != 3 { // each file once
 		t.Errorf("got %s from %d files", got, snapshot.Total)
 	}
 }
