@@ -62,21 +62,27 @@ func Measure(items []overlap.Item, groups []string, more ...Measured) *Features 
 			f.columns = append(f.columns, column{name: name, group: m.Group})
 		}
 	}
-	var scripts map[*overlap.Conversation]script
-	if slices.Contains(groups, Text) {
-		scripts = readScripts(items)
-	}
 	f.values = slices.Repeat([]float64{math.NaN()}, len(items)*len(f.columns))
-	terms := make([][]string, len(items))
-	inBatches(len(items), func(from, to int) {
-		for i := from; i < to; i++ {
-			s := newScene(items[i], scripts[items[i].Conversation])
-			s.fill(f.Row(i), own)
-			terms[i] = s.terms()
-			rest := f.Row(i)[len(own):]
-			for _, m := range more {
-				copy(rest[:len(m.Names)], m.Rows[i])
-				rest = rest[len(m.Names):]
+	terms, all := make([][]string, len(items)), make([]int, len(items))
+	for i := range all {
+		all[i] = i
+	}
+	talks := byConversation(f, all)
+	inBatches(len(talks), func(from, to int) {
+		for _, indices := range talks[from:to] {
+			var words script // one at a time, as all of them would outweigh the corpus
+			if slices.Contains(groups, Text) {
+				words = readScript(items[indices[0]].Conversation.Utterances)
+			}
+			for _, i := range indices {
+				s := newScene(items[i], words)
+				s.fill(f.Row(i), own)
+				terms[i] = s.terms()
+				rest := f.Row(i)[len(own):]
+				for _, m := range more {
+					copy(rest[:len(m.Names)], m.Rows[i])
+					rest = rest[len(m.Names):]
+				}
 			}
 		}
 	})

@@ -24,23 +24,8 @@ const fewestLines = 40
 // script has a line for each of a conversation's utterances.
 type script []line
 
-func readScripts(items []overlap.Item) map[*overlap.Conversation]script {
-	scripts := map[*overlap.Conversation]script{}
-	var conversations []*overlap.Conversation
-	for _, item := range items {
-		if c := item.Conversation; scripts[c] == nil {
-			scripts[c], conversations = make(script, len(c.Utterances)), append(conversations, c)
-		}
-	}
-	inBatches(len(conversations), func(from, to int) {
-		for _, c := range conversations[from:to] {
-			scripts[c].read(c.Utterances)
-		}
-	})
-	return scripts
-}
-
-func (s script) read(utterances []overlap.Utterance) {
+func readScript(utterances []overlap.Utterance) script {
+	s := make(script, len(utterances))
 	alone, distinct := map[string]float64{}, make([][]string, len(s))
 	for i, u := range utterances {
 		s[i] = readLine(u.Text)
@@ -62,6 +47,7 @@ func (s script) read(utterances []overlap.Utterance) {
 			s[i].content += 1 / (1 + often*often)
 		}
 	}
+	return s
 }
 
 // aloneness is how far each of an utterance's words stands alone. Half counts, for such as "oh yeah".
